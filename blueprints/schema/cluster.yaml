@@ -1,0 +1,38 @@
+# The schema of cluster.yaml. Each file here holds Yamale includes, and `cluster` is the root.
+# `provider` and `machine` come from the provider's folder, `settings` from a user's own blueprint.
+cluster:
+  apiVersion: enum('gitops-gen/v1', description='The format of this file.')
+  kind: enum('ClusterConfig', description='The kind of this file.')
+  name: name(description='The name of the cluster, of its namespace and of its ClusterClass.')
+  kubernetesVersion: version(default='v1.36.1', description='1.31 to 1.36; a newer one gets a warning.')
+  provider: section('provider', description='The infrastructure provider and its settings.')
+  gitops: section('gitops', description='How this repository reaches the clusters.')
+  network: section('network', description='Address ranges and the CNI.')
+  nodeDefaults: section('nodeDefaults', partial=True, description='What every entry of `nodes` inherits. The entry wins.')
+  nodes: list(include('node'), required=False, max=200, description='The machines. With none, one control-plane node also runs workloads.')
+  controlPlane: section('controlPlane', description='Flags and patches for the control-plane components.')
+  podSecurity: section('podSecurity', description='The cluster-wide Pod Security default. `kube-system` is exempt.')
+  telemetry: section('telemetry', description='Metrics, and the TAS policies over them.')
+  cells: map(include('cell'), key=name(), required=False, description='Named classes of nodes.')
+  addons: map(section('addon'), key=name(max=53), required=False, description='Bundled add-ons and any other chart, by name.')
+  overlays: list(str(min=1), required=False, description='Names of bundled overlays, or paths of folders, applied in order.')
+  images: section('images', description='Where images come from.')
+  secrets: section('secrets', description='Exceptions to the rule that git holds no Secret.')
+  review: section('review', description='Pull-request checks.')
+  settings: section('settings', description="The settings of the repository's own blueprint.")
+
+network:
+  pods: cidr(default='192.168.0.0/16', description='The range of pod addresses. It cannot change later.')
+  services: cidr(default='10.128.0.0/12', description='The range of Service addresses. It cannot change later.')
+  cni: enum('kindnet', 'calico', 'cilium', 'none', description='The network plug-in. The default depends on the provider.')
+
+podSecurity:
+  enabled: bool(default=True, description='False leaves Pod Security without a cluster-wide default.')
+  enforce: enum('privileged', 'baseline', 'restricted', default='baseline', description='Pods below this level are refused.')
+  audit: enum('privileged', 'baseline', 'restricted', required=False, description='Pods below this level are noted in the audit log. Defaults to `enforce`.')
+  warn: enum('privileged', 'baseline', 'restricted', required=False, description='Pods below this level get a warning. Defaults to `enforce`.')
+
+images:
+  mirror: str(required=False, pattern='[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([-._]+[a-z0-9]+)*)*/?', example='registry.example.com/mirror', description='A registry prefix for every image that we control.')
+
+settings: {}

@@ -1,0 +1,26 @@
+gitops:
+  engine: enum('argocd', 'flux', 'none', default='argocd', description='What syncs the repository to the management cluster.')
+  delivery: enum('sync', 'crs', 'helm', required=False, description='How add-ons reach the workload cluster. Defaults to `sync`, or to `crs` with no engine.')
+  repoURL: str(min=1, required=False, description='Where the engine clones this repository from.')
+  revision: str(min=1, default='main', description='The branch, tag or commit to sync.')
+  path: str(min=1, default='.', description='The folder of cluster.yaml within the git repository.')
+  namespace: name(required=False, description="The engine's namespace. Defaults to `argocd` or `flux-system`.")
+  secretRef: str(min=1, required=False, description="The Secret, in that namespace, with Flux's git credentials.")
+
+addon:
+  enabled: bool(required=False, description='Turn the add-on on or off.')
+  values: values(required=False, description='Helm values, merged over ours.')
+  namespace: name(required=False, description='The namespace to install into.')
+  delivery: enum('sync', 'crs', 'helm', required=False, description='Overrides `gitops.delivery` for this add-on.')
+  chart: str(min=1, required=False, description='A chart name in `repo`, an `oci://` address, or a folder in this repository.')
+  repo: str(min=1, required=False, description='An HTTP or OCI chart repository.')
+  version: str(min=1, required=False, description='The exact version of a remote chart.')
+  dependsOn: list(name(), required=False, description='Add-ons to install first.')
+  podSecurity: enum('privileged', 'baseline', 'restricted', required=False, description='The level of its namespace. Defaults to the strictest that its pods pass.')
+
+secrets:
+  allow: list(str(pattern='[-a-z0-9]+/[-a-z0-9.]+', example='monitoring/dashboards'), required=False, description='Secrets, as `namespace/name`, that hold nothing secret.')
+  sops: include('sops', required=False, description="Flux's decryption settings.")
+
+sops:
+  secretRef: str(min=1, description='The Secret that holds the decryption key.')

@@ -1,0 +1,34 @@
+nodeDefaults: &pool
+  replicas: int(min=0, max=5000, required=False, description='How many machines. Defaults to 1.')
+  autoscale: include('autoscale', required=False, description='Let the cluster autoscaler choose the number of workers, in place of `replicas`.')
+  zones: list(str(min=1, max=256), required=False, max=50, description='Failure domains. Workers get one MachineDeployment in each.')
+  machine: section('machine', description="The provider's machine settings.")
+  labels: map(str(), required=False, description='Node labels.')
+  taints: list(str(min=1), required=False, description='Node taints, as `key=value:Effect` or `key:Effect`.')
+  kubeletArgs: flags(required=False, description='Kubelet flags.')
+  files: list(include('file'), required=False, description='Files to write before kubeadm runs.')
+  preKubeadmCommands: list(str(min=1, max=10240), required=False, description='Shell commands to run before kubeadm.')
+  postKubeadmCommands: list(str(min=1, max=10240), required=False, description='Shell commands to run after kubeadm.')
+
+node:
+  role: enum('control-plane', 'worker', 'external-load-balancer', 'external-etcd', description='What the machines are for.')
+  name: name(required=False, description='Defaults to the role. Renaming a pool replaces it.')
+  enabled: bool(required=False, description='False removes an entry that a weaker layer made.')
+  <<: *pool
+  endpoint: str(required=False, pattern='([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?', example='api.example.com:6443', description='For `external-load-balancer`, the address of one that you run. Without it the provider makes one.')
+  endpoints: list(str(pattern='https://[^\\s]+', example='https://etcd-1.example.com:2379'), required=False, description='For `external-etcd`, its client URLs.')
+
+autoscale:
+  min: int(min=0, max=5000, description='The fewest machines, over all zones.')
+  max: int(min=1, max=5000, description='The most machines, over all zones.')
+
+file:
+  path: str(pattern='/[^\\s]*[^\\s/]', max=512, example='/etc/motd', description='The absolute path on the machine.')
+  content: str(min=1, required=False, description='The text of the file. It arrives as written.')
+  secret: include('secretKey', required=False, description="Take the content from a Secret in the cluster's namespace, in place of `content`.")
+  permissions: str(pattern='0?[0-7]{3}', default='0644', example='0600', description='The mode, in octal.')
+  owner: str(pattern='[-a-z0-9_]+(:[-a-z0-9_]+)?', default='root:root', example='root:root', description='User and group.')
+
+secretKey:
+  name: str(min=1, max=253, description='The name of the Secret.')
+  key: str(min=1, max=256, description='The key in it.')

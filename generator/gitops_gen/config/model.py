@@ -1,0 +1,48 @@
+"""A checked configuration: what was written, plus defaults."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gitops_gen.blueprint import Blueprint
+from gitops_gen.errors import Problem
+from gitops_gen.kube.version import Version
+from gitops_gen.layers import Overlay
+from gitops_gen.yamlio.node import KeyPath, Node
+
+
+@dataclass(frozen=True)
+class Config:
+    """`data` has every key of the schema: an absent map or list is empty, anything else absent is None.
+
+    Each entry of `nodes` has its `name`, and `nodeDefaults` merged in.
+    """
+
+    data: dict[str, Any]
+    source: Node  # the merged layers, which know where each value was written
+    root: Path  # the repository; paths in `data` are relative to it
+    blueprint: Blueprint
+    overlays: tuple[Overlay, ...] = ()
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    @property
+    def name(self) -> str:
+        """The cluster's name, which is also its namespace and its ClusterClass."""
+        return str(self.data["name"])
+
+    @property
+    def version(self) -> Version:
+        return Version.parse(self.data["kubernetesVersion"])
+
+    def problem(self, path: KeyPath, message: str, hint: str = "") -> Problem:
+        """A problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
+        return self.source.problem(message, hint, path)
+
+    def addon_switch(self, name: str) -> bool | None:
+        """What `addons.NAME.enabled` says, if it is set."""
+        enabled: bool | None = self.data["addons"].get(name, {}).get("enabled")
+        return enabled

@@ -1,0 +1,83 @@
+"""Problems, where they are, and the exit code that each kind of failure gets."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    """A place in a file. Lines and columns count from 1; 0 means unknown."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return ":".join([self.file, *(str(n) for n in (self.line, self.column) if n)])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong: what, where, under which key, and how to fix it."""
+
+    message: str
+    at: Location | None = None
+    key: str = ""
+    hint: str = ""
+
+    def __str__(self) -> str:
+        head = ": ".join(str(part) for part in (self.at, self.key, self.message) if part)
+        return "\n  ".join([head, *self.hint.splitlines()])
+
+
+class GitopsGenError(Exception):
+    """A failure that the CLI prints without a traceback."""
+
+    exit_code = 2
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(str(problem) for problem in self.problems)
+
+
+class CheckError(GitopsGenError):
+    """A check found something: stale output, a hand edit, a plan over its limit."""
+
+    exit_code = 1
+
+
+class InputError(GitopsGenError):
+    """Bad input or usage."""
+
+    exit_code = 2
+
+
+class HostError(GitopsGenError):
+    """The environment: a missing program, no network, no permission."""
+
+    exit_code = 3
+
+
+def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
+    """Sort problems by place, and drop repeats."""
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.at or Location(""))
+
+
+def raise_if_any(problems: Iterable[Problem]) -> None:
+    """Report all of `problems` at once as bad input."""
+    if found := in_file_order(problems):
+        raise InputError(*found)
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """A hint that names the nearest candidate, or else lists them."""
+    known = {candidate.lower(): candidate for candidate in candidates}
+    if nearest := difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.7):
+        return f"did you mean {known[nearest[0]]}?"
+    return f"choose from: {', '.join(sorted(known.values()))}" if known else ""

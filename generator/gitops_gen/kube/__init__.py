@@ -1,0 +1,1 @@
+"""Facts about Kubernetes objects, names and versions that every stage shares."""

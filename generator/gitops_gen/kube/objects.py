@@ -1,0 +1,89 @@
+"""Looking into Kubernetes objects, which are plain dictionaries throughout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+Obj = dict[str, Any]
+
+_POD_TEMPLATE = {
+    ("", "Pod"): (),
+    ("", "ReplicationController"): ("spec", "template"),
+    ("apps", "DaemonSet"): ("spec", "template"),
+    ("apps", "Deployment"): ("spec", "template"),
+    ("apps", "ReplicaSet"): ("spec", "template"),
+    ("apps", "StatefulSet"): ("spec", "template"),
+    ("batch", "Job"): ("spec", "template"),
+    ("batch", "CronJob"): ("spec", "jobTemplate", "spec", "template"),
+}
+
+
+class Identity(NamedTuple):
+    """What makes two manifests the same object."""
+
+    group: str
+    kind: str
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+
+
+def identity(obj: Obj) -> Identity:
+    metadata = obj["metadata"]
+    group = obj["apiVersion"].rpartition("/")[0]
+    return Identity(group, obj["kind"], metadata.get("namespace") or "", metadata["name"])
+
+
+def malformed(data: Any) -> str:
+    """Why `data` has no identity, or nothing if it has one."""
+    if not isinstance(data, dict):
+        return "it is not a map"
+    for path in (("apiVersion",), ("kind",), ("metadata", "name")):
+        if not (value := dig(data, *path)):
+            return f"it has no {'.'.join(path)}"
+        if not isinstance(value, str):
+            return f"its {'.'.join(path)} is not text"
+    for field, expected in (("namespace", str), ("labels", dict), ("annotations", dict)):
+        if not isinstance(data["metadata"].get(field), expected | None):
+            return f"its metadata.{field} is not {'text' if expected is str else 'a map'}"
+    return ""
+
+
+def dig(data: Any, *path: str) -> Any:
+    """The value at `path` in nested maps, or None."""
+    for key in path:
+        if not isinstance(data, dict):
+            return None
+        data = data.get(key)
+    return data
+
+
+def maps_at(data: Any, *path: str) -> list[Obj]:
+    """The maps in the list at `path`; none if there is no such list."""
+    items = dig(data, *path)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def of_kind(objects: Iterable[Obj], kind: str) -> list[Obj]:
+    return [obj for obj in objects if obj["kind"] == kind]
+
+
+def annotate(obj: Obj, annotations: dict[str, str]) -> Obj:
+    """A copy of `obj` with more annotations. It shares everything else with `obj`."""
+    merged = (obj["metadata"].get("annotations") or {}) | annotations
+    return obj | {"metadata": obj["metadata"] | {"annotations": merged}}
+
+
+def pod_template(obj: Obj) -> Obj | None:
+    """The `metadata` and `spec` of the pods that `obj` runs, if it runs any."""
+    path = _POD_TEMPLATE.get(identity(obj)[:2])
+    template = None if path is None else dig(obj, *path)
+    return template if isinstance(dig(template, "spec"), dict) else None
+
+
+def containers(pod_spec: Obj) -> Iterator[Obj]:
+    for field in ("initContainers", "containers", "ephemeralContainers"):
+        yield from maps_at(pod_spec, field)

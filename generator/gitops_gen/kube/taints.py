@@ -1,0 +1,23 @@
+"""Node taints, written as for `kubectl taint`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+
+
+class Taint(NamedTuple):
+    key: str
+    value: str
+    effect: str
+
+    @classmethod
+    def parse(cls, text: str) -> Taint:
+        """Split `key=value:Effect` or `key:Effect`. A part that is missing is empty."""
+        pair, _, effect = text.partition(":")
+        key, _, value = pair.partition("=")
+        return cls(key, value, effect)
+
+    def __str__(self) -> str:
+        return f"{self.key}={self.value}:{self.effect}" if self.value else f"{self.key}:{self.effect}"

@@ -1,0 +1,28 @@
+"""Three-part versions, of Kubernetes and of this tool."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_VERSION = re.compile(r"[vV]?(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})")
+
+
+class Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int
+
+    @classmethod
+    def parse(cls, text: str) -> Version:
+        """Read `v1.34.3` or `1.34.3`; anything else is a ValueError."""
+        if not (match := _VERSION.fullmatch(text)):
+            raise ValueError(f"{text} is not a three-part version")
+        return cls(*map(int, match.groups()))
+
+    def __str__(self) -> str:
+        return f"v{self.major}.{self.minor}.{self.patch}"
+
+
+OLDEST_KUBERNETES = Version(1, 31, 0)
+DEFAULT_KUBERNETES = Version(1, 36, 1)

@@ -1,0 +1,5 @@
+"""Limits on any YAML that we read, well above real use."""
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_ALIASED_NODES = 1_000_000
