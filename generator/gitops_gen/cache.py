@@ -1,0 +1,44 @@
+"""Writing to the cache, which other runs of the tool may be reading or writing at the same time."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gitops_gen.errors import HostError, Problem
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see all of `content` or what was there before."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
+            draft = Path(folder, path.name)
+            draft.write_bytes(content)
+            draft.replace(path)
+    except OSError as error:
+        raise _unwritable(path.parent, error) from None
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Let one process or thread at a time build `path`. The lock dies with its holder."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path.with_name(f"{path.name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        raise _unwritable(path.parent, error) from None
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _unwritable(folder: Path, error: OSError) -> HostError:
+    message = f"cannot write to {folder}: {error.strerror}"
+    return HostError(Problem(message, hint="set GITOPS_GEN_CACHE to a folder that you can write to"))

@@ -1,0 +1,30 @@
+"""A script that installs one conda package: `conda.py CHANNEL SPEC PREFIX CACHE`.
+
+It runs in a process of its own because py-rattler starts native threads and wants its own event loop,
+and the caller may be inside another loop or about to fork.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+
+import rattler
+
+
+async def install(channel: str, spec: str, prefix: Path, cache: Path) -> None:
+    records = await rattler.solve(
+        [channel],
+        [spec],
+        gateway=rattler.Gateway(cache_dir=cache / "repodata"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(
+        records, prefix, cache_dir=cache / "packages", execute_link_scripts=False, show_progress=False
+    )
+
+
+if __name__ == "__main__":
+    try:
+        asyncio.run(install(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4])))
+    except Exception as error:  # py-rattler's errors share no base class
+        sys.exit(" ".join(str(error).split()))
