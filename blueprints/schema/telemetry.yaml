@@ -10,6 +10,3 @@ policy:
   namespace: name(default='default', description='The namespace of the pods that use it.')
   dontschedule: list(str(), required=False, description='Rules that keep pods off a node.')
   scheduleonmetric: str(required=False, description='`lowest METRIC` or `highest METRIC`.')
-
-cell:
-  pools: list(name(), required=False, description='Pools whose nodes belong to the cell.')

@@ -33,6 +33,10 @@ class Problem:
         return "\n  ".join([head, *self.hint.splitlines()])
 
 
+class Advice(Problem):
+    """A warning: worth saying, but no reason to stop."""
+
+
 class GitopsGenError(Exception):
     """A failure that the CLI prints without a traceback."""
 
@@ -69,10 +73,12 @@ def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.at or Location(""))
 
 
-def raise_if_any(problems: Iterable[Problem]) -> None:
-    """Report all of `problems` at once as bad input."""
-    if found := in_file_order(problems):
-        raise InputError(*found)
+def raise_if_any(findings: Iterable[Problem]) -> list[Problem]:
+    """Report all problems at once as bad input. If there is nothing but advice, return that."""
+    found = in_file_order(findings)
+    if problems := [finding for finding in found if not isinstance(finding, Advice)]:
+        raise InputError(*problems)
+    return found
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:

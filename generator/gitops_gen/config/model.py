@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gitops_gen.blueprint import Blueprint
-from gitops_gen.errors import Problem
+from gitops_gen.errors import Advice, Problem
 from gitops_gen.kube.version import Version
 from gitops_gen.layers import Overlay
 from gitops_gen.yamlio.node import KeyPath, Node
@@ -25,6 +25,7 @@ class Config:
     root: Path  # the repository; paths in `data` are relative to it
     blueprint: Blueprint
     overlays: tuple[Overlay, ...] = ()
+    warnings: tuple[Problem, ...] = ()
 
     def __getitem__(self, key: str) -> Any:
         return self.data[key]
@@ -41,6 +42,15 @@ class Config:
     def problem(self, path: KeyPath, message: str, hint: str = "") -> Problem:
         """A problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
         return self.source.problem(message, hint, path)
+
+    def advice(self, path: KeyPath, message: str, hint: str = "") -> Advice:
+        """A warning at the line that set `path`."""
+        return Advice(**vars(self.problem(path, message, hint)))
+
+    @property
+    def provider_facts(self) -> dict[str, Any]:
+        """The provider's `provider.yaml`."""
+        return self.blueprint.provider_facts(self.data["provider"]["name"])
 
     def addon_switch(self, name: str) -> bool | None:
         """What `addons.NAME.enabled` says, if it is set."""

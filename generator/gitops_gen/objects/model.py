@@ -27,6 +27,7 @@ class Manifest:
     origin: Location
     from_chart: bool = False
     patched: bool = False
+    stable_name: str = ""  # a template's name before its hash was added
     verbatim: bytes | None = None  # an encrypted file, which must be written byte for byte
 
     @property

@@ -1,0 +1,121 @@
+"""The bundled blueprint, with a repository's own laid over it file by file."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from gitops_gen import paths, yamlio
+from gitops_gen.blueprint import tokens
+from gitops_gen.blueprint.engine import TextEnvironment, YamlEnvironment, located_errors
+from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.yamlio import Node
+
+Context = Mapping[str, Any]
+
+
+class Blueprint:
+    """Files by name. Templates reach only these, so they cannot read anything else."""
+
+    def __init__(self, files: dict[str, tuple[Path, str]]) -> None:
+        self._files = files  # by name: the path, and what messages call it
+        self._texts: dict[str, str] = {}
+        self._nodes: dict[str, Node] = {}
+        self._listings: dict[str, list[str]] = {}
+        loader = jinja2.FunctionLoader(lambda name: (self.source(name), self.label(name), None))
+        self.text_environment = TextEnvironment(loader)
+        self._yaml_environment = YamlEnvironment(loader)
+        for environment in (self.text_environment, self._yaml_environment):
+            environment.globals.update(
+                source=self.source,
+                exists=self.has,
+                document=jinja2.pass_context(lambda c, name, /, **more: self.document(name, c.get_all() | more)),
+                text=jinja2.pass_context(lambda c, name, /, **more: self.text(name, c.get_all() | more)),
+            )
+
+    @staticmethod
+    def of(root: Path) -> Blueprint:
+        """The blueprint of the repository at `root`."""
+        own = paths.files_under(root, paths.OWN_BLUEPRINT)
+        if not own:
+            return Blueprint.bundled()
+        named = {label.removeprefix(f"{paths.OWN_BLUEPRINT}/"): (root / label, label) for label in own}
+        return Blueprint(Blueprint.bundled()._files | named)
+
+    @staticmethod
+    @functools.cache
+    def bundled() -> Blueprint:
+        names = paths.files_under(paths.BLUEPRINTS, ".")
+        return Blueprint({name: (paths.BLUEPRINTS / name, f"<blueprints>/{name}") for name in names})
+
+    def has(self, name: str) -> bool:
+        return name in self._files
+
+    def path(self, name: str) -> Path:
+        return self._files[name][0]
+
+    def label(self, name: str) -> str:
+        """What messages call the file."""
+        return self._files[name][1]
+
+    def under(self, folder: str) -> list[str]:
+        """The names of all files below `folder`, sorted."""
+        if folder not in self._listings:
+            self._listings[folder] = sorted(name for name in self._files if name.startswith(f"{folder}/"))
+        return self._listings[folder]
+
+    def subfolders(self, folder: str) -> list[str]:
+        rests = (name.removeprefix(f"{folder}/") for name in self.under(folder))
+        return sorted({rest.partition("/")[0] for rest in rests if "/" in rest})
+
+    def templates(self, folder: str, suffix: str = ".yaml.j2") -> list[str]:
+        """The templates below `folder`, in order. A name that starts with `_` is only for other templates."""
+        return [name for name in self.under(folder) if name.endswith(suffix) and "/_" not in name]
+
+    def source(self, name: str) -> str:
+        """The text of a file, not rendered."""
+        if name not in self._texts:
+            if not self.has(name):
+                raise jinja2.TemplateNotFound(name)
+            self._texts[name] = yamlio.read_text(*self._files[name])
+        return self._texts[name]
+
+    def mapping(self, name: str) -> Node:
+        """A plain YAML file that holds a map. A file that is absent is an empty one."""
+        if name not in self._nodes:
+            text, label = (self.source(name), self.label(name)) if self.has(name) else ("", name)
+            self._nodes[name] = yamlio.read_mapping(text, label)
+        return self._nodes[name]
+
+    def provider_facts(self, provider: str) -> dict[str, Any]:
+        return dict(self.mapping(f"providers/{provider}/provider.yaml").plain())
+
+    def documents(self, name: str, context: Context) -> list[Any]:
+        """Render a YAML template into data."""
+        store: list[Any] = []
+        previous = tokens.values.set(store)
+        try:
+            with located_errors(self.label(name)):
+                text = self._yaml_environment.get_template(name).render(context)
+                return tokens.documents(text, store, self.label(name))
+        finally:
+            tokens.values.reset(previous)
+
+    def document(self, name: str, context: Context) -> Any:
+        """Render a YAML template of one document. If that comes out empty, it is an empty map."""
+        if not self.has(name):
+            raise jinja2.TemplateNotFound(name)
+        first, *others = self.documents(name, context) or [{}]
+        if others:
+            raise InputError(Problem("this template must give one YAML document", Location(self.label(name))))
+        return first
+
+    def text(self, name: str, context: Context) -> str:
+        """Render a template of plain text. Nothing is escaped unless a filter says so."""
+        template_label = self.label(name) if self.has(name) else name
+        with located_errors(template_label):
+            return self.text_environment.get_template(name).render(context)

@@ -1,0 +1,107 @@
+"""The sandboxed Jinja environments, and their errors."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from gitops_gen import yamlio
+from gitops_gen.blueprint import quoting, tokens
+from gitops_gen.errors import GitopsGenError, InputError, Location, Problem
+from gitops_gen.kube.merge import merge_values
+from gitops_gen.kube.names import fit, slug
+
+# These capture output, which at that point holds tokens in place of values.
+_CAPTURING = (nodes.Macro, nodes.CallBlock, nodes.FilterBlock, nodes.AssignBlock, nodes.Block)
+
+
+@jinja2.pass_context
+def _mirror(context: Any, image: str) -> str:
+    prefix = context["config"]["images"]["mirror"]
+    return f"{prefix.rstrip('/')}/{image}" if prefix else image
+
+
+_FILTERS: dict[str, Callable[..., Any]] = {
+    "args": lambda flags: [{"name": name, "value": value} for name, value in sorted(flags.items())],
+    "b64": quoting.b64,
+    "fit": fit,
+    "json": lambda data: json.dumps(data, sort_keys=True, ensure_ascii=False),
+    "literal": quoting.string_literal,
+    "literal_content": quoting.literal_content,
+    "markdown": quoting.markdown,
+    "merge": merge_values,
+    "mirror": _mirror,
+    "shell": quoting.shell,
+    "slug": slug,
+    "yaml": yamlio.dump,
+}
+
+
+class TextEnvironment(ImmutableSandboxedEnvironment):
+    """Renders plain text, such as Markdown or a script."""
+
+    def __init__(self, loader: jinja2.BaseLoader, **options: Any) -> None:
+        super().__init__(
+            loader=loader,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            **options,
+        )
+        self.filters.update(_FILTERS)
+        self.tests["matching"] = lambda text, pattern: re.fullmatch(pattern, text) is not None
+        del self.filters["random"], self.globals["lipsum"]  # output must be repeatable
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A map's keys come before its methods, so that `addon.values` is the key."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+class YamlEnvironment(TextEnvironment):
+    """Renders YAML with a token for every expression."""
+
+    def __init__(self, loader: jinja2.BaseLoader) -> None:
+        super().__init__(loader, finalize=tokens.to_token, extensions=[tokens.LineMarks])
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        tree = super()._parse(source, name, filename)
+        for node in tree.find_all(_CAPTURING):
+            message = "macros and blocks that capture output cannot be escaped; use include or document()"
+            raise jinja2.TemplateSyntaxError(message, node.lineno, name, filename)
+        return tree
+
+
+@contextlib.contextmanager
+def located_errors(name: str) -> Iterator[None]:
+    """Report whatever goes wrong in the template `name` at its line."""
+    try:
+        yield
+    except GitopsGenError:
+        raise
+    except jinja2.TemplateSyntaxError as error:
+        at = Location(error.filename or name, error.lineno)
+        raise InputError(Problem(error.message or "this is not valid Jinja", at)) from None
+    except jinja2.TemplateNotFound as error:
+        raise InputError(Problem(f"the blueprint has no file {error.name}", _place(error, name))) from None
+    except OSError:
+        raise
+    except Exception as error:  # an expression can raise anything
+        raise InputError(Problem(str(error), _place(error, name))) from None
+
+
+def _place(error: Exception, name: str) -> Location:
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame, line) for frame, line in frames if "__jinja_exception__" in frame.f_globals]
+    return Location(places[-1][0].f_code.co_filename, places[-1][1]) if places else Location(name)

@@ -1,0 +1,45 @@
+"""Keeping users' text as text inside the languages that YAML strings carry."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import shlex
+
+_CLOUD_INIT_SYNTAX = re.compile(r"\{[{%#]")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_{}\[\]<>()#+!|~&$@]")
+
+
+def shell(value: object) -> str:
+    """One shell word."""
+    return shlex.quote(str(value))
+
+
+def string_literal(value: object) -> str:
+    """A double-quoted string for CEL, PromQL, JSON or a Go template, which share these escapes."""
+    return json.dumps(str(value), ensure_ascii=False)
+
+
+def markdown(value: object) -> str:
+    """One line of Markdown that shows `value` and does nothing else."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def b64(value: object) -> str:
+    return base64.b64encode(str(value).encode()).decode()
+
+
+def cloud_init_syntax(text: str) -> str:
+    """The first thing in `text` that cloud-init would evaluate as Jinja, or nothing."""
+    return match[0] if (match := _CLOUD_INIT_SYNTAX.search(text)) else ""
+
+
+def literal_content(text: str) -> dict[str, str]:
+    """The `content` and `encoding` of a kubeadm file that reaches the machine exactly as `text`.
+
+    Cluster API indents plain content into a YAML block, which cloud-init then runs through Jinja. That
+    only carries printable text that starts with a visible character and ends in one line break.
+    """
+    is_plain = re.fullmatch(r"[!-~]([ -~\n\t]*[ -~\t])?\n", text) and not cloud_init_syntax(text)
+    return {"content": text} if is_plain else {"content": b64(text), "encoding": "base64"}

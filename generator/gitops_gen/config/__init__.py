@@ -1,0 +1,80 @@
+"""The second stage: merged layers become a checked configuration."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gitops_gen import layers
+from gitops_gen.blueprint import Blueprint
+from gitops_gen.config import defaults
+from gitops_gen.config.model import Config
+from gitops_gen.config.schema import load_schema, read
+from gitops_gen.discovery import rules_in
+from gitops_gen.errors import InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.yamlio import Node
+
+__all__ = ["API_VERSION", "Config", "check_format", "configure", "load"]
+
+API_VERSION = "gitops-gen/v1"
+
+
+def load(root: Path) -> Config:
+    """The configuration of the repository at `root`."""
+    return configure(layers.read_written(root), root)
+
+
+def configure(written: Node, root: Path) -> Config:
+    """The configuration that `written` gives in the repository at `root`, or all of its problems."""
+    check_format(written, "ClusterConfig")
+    blueprint = Blueprint.of(root)
+    source, overlays = layers.stack(written, root, blueprint)
+    source, problems = defaults.complete_nodes(source)
+    data, schema_problems = read(load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source)
+    problems += [problem for problem in schema_problems if not _is_implied(problem, source)]
+    defaults.fill(data)
+    config = Config(data, source, root, blueprint, overlays)
+    warnings = raise_if_any([*problems, *_rule_findings(config, problems)])
+    return replace(config, warnings=tuple(warnings))
+
+
+def check_format(written: Node, kind: str) -> None:
+    """Refuse a file of another kind or a newer format at once: its keys would all look wrong."""
+    version = written.text_at("apiVersion")
+    if version.startswith("gitops-gen/v") and version != API_VERSION:
+        message = f"this gitops-gen reads {API_VERSION}, and the file is {version}"
+        raise InputError(written.problem(message, "upgrade gitops-gen", ("apiVersion",)))
+    uses = {"Cluster": "new-cluster --from-kind", "ClusterConfig": "new-cluster --config", "Fleet": "fleet render"}
+    if (found := written.text_at("kind")) != kind and found in uses:
+        raise InputError(written.problem(f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",)))
+
+
+def _known_provider(source: Node, blueprint: Blueprint) -> str:
+    name, known = layers.provider_name(source), blueprint.subfolders("providers")
+    if (provider := source.get("provider")) and provider.text:
+        raise InputError(provider.problem("expected a map", f"write: provider: {{name: {provider.text}}}"))
+    if name not in known:
+        raise InputError(source.problem(f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name")))
+    return name
+
+
+def _is_implied(problem: Problem, source: Node) -> bool:
+    """Whether `problem` asks for a machine setting on an entry that makes no machines."""
+    nodes = source.get("nodes")
+    return any(
+        problem.key.startswith(f"{entry.key}.machine.") and problem.at == entry.at
+        for entry in (nodes.items if nodes else [])
+        if entry.text_at("role").lower() not in defaults.MACHINE_ROLES
+    )
+
+
+def _rule_findings(config: Config, known: list[Problem]) -> Iterator[Problem]:
+    """Rules also run beside `known` problems, so that the user gets all of them at once."""
+    places = {problem.at for problem in known}
+    for rule in rules_in("gitops_gen.config.rules"):
+        try:
+            yield from (finding for finding in rule(config) if finding.at not in places)
+        except (AttributeError, LookupError, TypeError, ValueError, InputError):
+            if not known:  # otherwise the rule met the stand-in for a value that is already reported
+                raise

@@ -1,0 +1,80 @@
+"""Flags that would stop a control-plane component, or quietly weaken it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gitops_gen.config.model import Config
+from gitops_gen.errors import Problem, did_you_mean
+
+_COMPONENTS = ("apiServer", "controllerManager", "scheduler")
+# kubeadm's certificates are RSA, and HTTP/2 over TLS 1.2 insists on an ECDHE AES-128-GCM suite.
+_ESSENTIAL_SUITE = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"
+_ECDHE_CIPHERS = (
+    *("AES_128_GCM_SHA256", "AES_256_GCM_SHA384", "CHACHA20_POLY1305", "CHACHA20_POLY1305_SHA256"),
+    *("AES_128_CBC_SHA", "AES_128_CBC_SHA256", "AES_256_CBC_SHA", "RC4_128_SHA"),
+)
+_RSA_CIPHERS = (
+    *("3DES_EDE_CBC_SHA", "AES_128_CBC_SHA", "AES_128_CBC_SHA256", "AES_128_GCM_SHA256", "AES_256_CBC_SHA"),
+    *("AES_256_GCM_SHA384", "RC4_128_SHA"),
+)
+SUITES = frozenset(
+    {
+        *(f"TLS_ECDHE_{key}_WITH_{cipher}" for key in ("ECDSA", "RSA") for cipher in _ECDHE_CIPHERS),
+        *(f"TLS_RSA_WITH_{cipher}" for cipher in _RSA_CIPHERS),
+        *("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256"),
+        "TLS_ECDHE_RSA_WITH_3DES_EDE_CBC_SHA",
+    }
+)
+_TLS_VERSIONS = ("VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13")
+_SET_ELSEWHERE = {
+    ("apiServer", "service-cluster-ip-range"): "network.services",
+    ("controllerManager", "service-cluster-ip-range"): "network.services",
+    ("controllerManager", "cluster-cidr"): "network.pods",
+}
+
+
+def tls_settings_work(config: Config) -> Iterator[Problem]:
+    for component in _COMPONENTS:
+        flags = config["controlPlane"][component]["extraArgs"]
+        path = ("controlPlane", component, "extraArgs")
+        minimum = flags.get("tls-min-version") or "VersionTLS12"
+        if minimum not in _TLS_VERSIONS:
+            message = f"{minimum} is not a TLS version, and the server would not start"
+            yield config.problem((*path, "tls-min-version"), message, did_you_mean("", _TLS_VERSIONS))
+        if not flags.get("tls-cipher-suites"):
+            continue
+        suites, at = flags["tls-cipher-suites"].split(","), (*path, "tls-cipher-suites")
+        unknown = [suite for suite in suites if suite not in SUITES]
+        for suite in unknown:
+            hint = "remove the space" if suite.strip() in SUITES else did_you_mean(suite, SUITES)
+            yield config.problem(at, f"{suite!r} is not a cipher suite, and the server would not start", hint)
+        if not unknown and _ESSENTIAL_SUITE not in suites and minimum != "VersionTLS13":
+            starts = _ESSENTIAL_SUITE.replace("_RSA_", "_ECDSA_") in suites
+            effect = "HTTP/2 clients could fail their TLS 1.2 handshake" if starts else "the server would not start"
+            hint = f"add {_ESSENTIAL_SUITE}, or set tls-min-version: VersionTLS13"
+            yield config.problem(at, f"with this list {effect}", hint)
+
+
+def flags_have_one_source(config: Config) -> Iterator[Problem]:
+    for (component, flag), key in _SET_ELSEWHERE.items():
+        if flag in config["controlPlane"][component]["extraArgs"]:
+            path = ("controlPlane", component, "extraArgs", flag)
+            yield config.problem(path, f"this flag comes from {key}", f"set {key} instead")
+    flag = "admission-control-config-file"
+    if config["podSecurity"]["enabled"] and flag in config["controlPlane"]["apiServer"]["extraArgs"]:
+        yield config.problem(
+            ("controlPlane", "apiServer", "extraArgs", flag),
+            "this would replace the Pod Security configuration",
+            "to bring your own admission configuration, set podSecurity.enabled: false",
+        )
+
+
+def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
+    for flag in ("cloud-provider", "cloud-config"):
+        if flag in config["controlPlane"]["apiServer"]["extraArgs"] and config.version.minor >= 33:
+            path = ("controlPlane", "apiServer", "extraArgs", flag)
+            yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it")
+
+
+RULES = (tls_settings_work, flags_have_one_source, api_server_has_no_cloud_provider)

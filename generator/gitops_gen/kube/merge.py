@@ -1,0 +1,44 @@
+"""Merging plain data: Helm values, and partial objects over whole ones."""
+
+from __future__ import annotations
+
+from typing import Any
+
+# The lists in Cluster API objects whose items have an identity, and the fields that can hold it.
+MERGE_KEYS: dict[str, tuple[str, ...]] = {
+    "extraArgs": ("name",),
+    "extraEnvs": ("name",),
+    "extraVolumes": ("name",),
+    "kubeletExtraArgs": ("name",),
+    "machineDeployments": ("name", "class"),
+    "overrides": ("name",),
+    "patches": ("name",),
+    "variables": ("name",),
+}
+
+
+def merge_values(weaker: Any, stronger: Any) -> Any:
+    """Merge as Helm does: maps merge, and anything else replaces. A null stays, for Helm to act on."""
+    if not (isinstance(weaker, dict) and isinstance(stronger, dict)):
+        return stronger
+    return weaker | {key: merge_values(weaker.get(key), value) for key, value in stronger.items()}
+
+
+def merge_objects(base: Any, partial: Any, field: str = "") -> Any:
+    """Maps merge and null deletes. The lists of `MERGE_KEYS` merge by key; other lists are appended to."""
+    if isinstance(base, dict) and isinstance(partial, dict):
+        merged = base | {key: merge_objects(base.get(key), value, key) for key, value in partial.items()}
+        return {key: value for key, value in merged.items() if value is not None}
+    if not (isinstance(base, list) and isinstance(partial, list)):
+        return partial
+    if field not in MERGE_KEYS:
+        return base + partial
+    items = {_item_key(item, field): item for item in base}
+    for item in partial:
+        items[_item_key(item, field)] = merge_objects(items.get(_item_key(item, field)), item)
+    return list(items.values())
+
+
+def _item_key(item: Any, field: str) -> str:
+    keys = (item[key] for key in MERGE_KEYS[field] if isinstance(item, dict) and key in item)
+    return str(next(keys, item))

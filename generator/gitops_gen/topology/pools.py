@@ -1,0 +1,75 @@
+"""From the entries of `nodes` to pools."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gitops_gen.config import Config
+from gitops_gen.kube.names import fit, slug
+from gitops_gen.kube.taints import Taint
+from gitops_gen.topology.model import Deployment, Pool, Range, Topology
+
+_SYNCED_DOMAINS = (".node-restriction.kubernetes.io", ".node.cluster.x-k8s.io")
+
+
+def derive(config: Config) -> Topology:
+    entries = list(enumerate(config["nodes"]))
+    by_role = {entry["role"]: entry for _, entry in entries}
+    pools = [_pool(index, entry) for index, entry in entries if not entry["role"].startswith("external-")]
+    return Topology(
+        control_plane=next(pool for pool in pools if pool.is_control_plane),
+        workers=tuple(sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)),
+        endpoint=_endpoint(by_role.get("external-load-balancer", {}).get("endpoint")),
+        etcd=by_role.get("external-etcd"),
+    )
+
+
+def _endpoint(address: str | None) -> dict[str, Any] | None:
+    if not address:
+        return None
+    host, _, port = address.rpartition(":")
+    return {"host": host.strip("[]"), "port": int(port)} if host and port.isdecimal() else {"host": address.strip("[]"), "port": 6443}
+
+
+def _pool(index: int, entry: dict[str, Any]) -> Pool:
+    zones = tuple(sorted(entry["zones"]))
+    autoscale = Range(**entry["autoscale"]) if entry["autoscale"] else None
+    labels = entry["labels"]
+    return Pool(
+        name=entry["name"],
+        role=entry["role"],
+        index=index,
+        replicas=entry["replicas"],
+        autoscale=autoscale,
+        zones=zones,
+        deployments=_spread(entry["name"], zones, entry["replicas"], autoscale) if entry["role"] == "worker" else (),
+        machine=entry["machine"],
+        synced_labels={key: value for key, value in labels.items() if _is_synced(key)},
+        kubelet_labels={key: value for key, value in labels.items() if not _is_synced(key)},
+        taints=tuple(sorted(map(Taint.parse, entry["taints"]))),
+        kubelet_args=entry["kubeletArgs"],
+        files=entry["files"],
+        pre_kubeadm_commands=entry["preKubeadmCommands"],
+        post_kubeadm_commands=entry["postKubeadmCommands"],
+    )
+
+
+def _is_synced(label: str) -> bool:
+    domain = label.rpartition("/")[0]
+    return domain == "node-role.kubernetes.io" or f".{domain}".endswith(_SYNCED_DOMAINS)
+
+
+def _spread(pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None) -> tuple[Deployment, ...]:
+    def share(total: int, position: int) -> int:
+        whole, rest = divmod(total, len(zones) or 1)
+        return whole + (position < rest)
+
+    return tuple(
+        Deployment(
+            name=fit(f"{pool}-{slug(zone)}") if zone else pool,
+            zone=zone or None,
+            replicas=None if replicas is None else share(replicas, position),
+            autoscale=autoscale and Range(share(autoscale.min, position), share(autoscale.max, position)),
+        )
+        for position, zone in enumerate(zones or [""])
+    )
