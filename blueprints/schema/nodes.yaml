@@ -32,3 +32,9 @@ file:
 secretKey:
   name: str(min=1, max=253, description='The name of the Secret.')
   key: str(min=1, max=256, description='The key in it.')
+
+provider:
+  spec: values(required=False, description="Any other fields of the provider's cluster template, merged over ours.")
+
+machine:
+  spec: values(required=False, description="Any other fields of the provider's machine template, merged over ours.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,13 +13,14 @@ from gitops_gen.errors import HostError, Problem
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Readers see all of `content` or what was there before."""
+    draft = path.with_name(f".new-{os.urandom(8).hex()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
-            draft = Path(folder, path.name)
-            draft.write_bytes(content)
-            draft.replace(path)
+        draft.write_bytes(content)
+        draft.replace(path)
     except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
         raise _unwritable(path.parent, error) from None
 
 

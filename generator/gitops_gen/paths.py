@@ -10,7 +10,10 @@ from gitops_gen.errors import InputError, Problem
 CONFIG_FILE = "cluster.yaml"
 INHERITED_FILE = "inherited.yaml"
 LOCK_FILE = "gitops-gen.lock"
+EDITOR_SCHEMA_FILE = "cluster.schema.json"
 OWN_BLUEPRINT = "blueprint"
+PATCHES = "patches"
+WORK_FOLDER = ".gitops-gen"
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data inside the package; a checkout keeps it at the top.
@@ -27,6 +30,14 @@ def cache_dir() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gitops-gen"
 
 
+def is_generated(name: str) -> bool:
+    """Whether a render may write, and so delete, the file at this path."""
+    top, *rest = parts = name.split("/")
+    if any(part.lower() in ("", ".", "..", ".git") for part in parts) or "\\" in name or "\0" in name:
+        return False
+    return name == EDITOR_SCHEMA_FILE or (top in ("rendered", "charts") and bool(rest))
+
+
 def is_inside(root: Path, relative: str | Path) -> bool:
     """Whether `relative` stays under `root` once `..` and symbolic links are followed."""
     try:
@@ -39,6 +50,10 @@ def files_under(root: Path, folder: str | Path) -> list[str]:
     """Every file below `root/folder`, sorted, relative to `root`. Links may not lead out of `root`."""
     found = []
     pending = [root / folder] if (root / folder).is_dir() else []
+    if pending and not is_inside(root, folder):
+        raise InputError(
+            Problem(f"{folder} leads out of the repository", hint="copy what it points to in its place")
+        )
     while pending:
         path = pending.pop()
         name = path.relative_to(root).as_posix()
@@ -51,7 +66,7 @@ def files_under(root: Path, folder: str | Path) -> list[str]:
             )
         if path.is_dir():
             pending.extend(path.iterdir())
-        else:
+        elif path.is_file():
             found.append(name)
     return sorted(found)
 

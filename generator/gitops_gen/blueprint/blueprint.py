@@ -33,7 +33,9 @@ class Blueprint:
             environment.globals.update(
                 source=self.source,
                 exists=self.has,
-                document=jinja2.pass_context(lambda c, name, /, **more: self.document(name, c.get_all() | more)),
+                document=jinja2.pass_context(
+                    lambda c, name, /, **more: self.document(name, c.get_all() | more)
+                ),
                 text=jinja2.pass_context(lambda c, name, /, **more: self.text(name, c.get_all() | more)),
             )
 
@@ -113,6 +115,12 @@ class Blueprint:
         if others:
             raise InputError(Problem("this template must give one YAML document", Location(self.label(name))))
         return first
+
+    def map(self, name: str, context: Context) -> dict[str, Any]:
+        """Render a YAML template that must give a map."""
+        if not isinstance(data := self.document(name, context), dict):
+            raise InputError(Problem("this template must give a map", Location(self.label(name))))
+        return data
 
     def text(self, name: str, context: Context) -> str:
         """Render a template of plain text. Nothing is escaped unless a filter says so."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import operator
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -60,6 +61,7 @@ class TextEnvironment(ImmutableSandboxedEnvironment):
         )
         self.filters.update(_FILTERS)
         self.tests["matching"] = lambda text, pattern: re.fullmatch(pattern, text) is not None
+        self.tests["containing"] = operator.contains
         del self.filters["random"], self.globals["lipsum"]  # output must be repeatable
 
     def getattr(self, obj: Any, attribute: str) -> Any:

@@ -31,7 +31,9 @@ def configure(written: Node, root: Path) -> Config:
     blueprint = Blueprint.of(root)
     source, overlays = layers.stack(written, root, blueprint)
     source, problems = defaults.complete_nodes(source)
-    data, schema_problems = read(load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source)
+    data, schema_problems = read(
+        load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source
+    )
     problems += [problem for problem in schema_problems if not _is_implied(problem, source)]
     defaults.fill(data)
     config = Config(data, source, root, blueprint, overlays)
@@ -45,9 +47,17 @@ def check_format(written: Node, kind: str) -> None:
     if version.startswith("gitops-gen/v") and version != API_VERSION:
         message = f"this gitops-gen reads {API_VERSION}, and the file is {version}"
         raise InputError(written.problem(message, "upgrade gitops-gen", ("apiVersion",)))
-    uses = {"Cluster": "new-cluster --from-kind", "ClusterConfig": "new-cluster --config", "Fleet": "fleet render"}
+    uses = {
+        "Cluster": "new-cluster --from-kind",
+        "ClusterConfig": "new-cluster --config",
+        "Fleet": "fleet render",
+    }
     if (found := written.text_at("kind")) != kind and found in uses:
-        raise InputError(written.problem(f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",)))
+        raise InputError(
+            written.problem(
+                f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",)
+            )
+        )
 
 
 def _known_provider(source: Node, blueprint: Blueprint) -> str:
@@ -55,7 +65,11 @@ def _known_provider(source: Node, blueprint: Blueprint) -> str:
     if (provider := source.get("provider")) and provider.text:
         raise InputError(provider.problem("expected a map", f"write: provider: {{name: {provider.text}}}"))
     if name not in known:
-        raise InputError(source.problem(f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name")))
+        raise InputError(
+            source.problem(
+                f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name")
+            )
+        )
     return name
 
 

@@ -52,6 +52,23 @@ class Config:
         """The provider's `provider.yaml`."""
         return self.blueprint.provider_facts(self.data["provider"]["name"])
 
+    @property
+    def provider_folder(self) -> str:
+        return f"providers/{self.data['provider']['name']}"
+
+    @property
+    def template_context(self) -> dict[str, Any]:
+        """What every blueprint template can see. Later stages add what they derive."""
+        return {
+            "config": self.data,
+            "name": self.name,
+            "version": self.version,
+            "settings": self.data["settings"],
+            "provider": self.data["provider"],
+            "provider_folder": self.provider_folder,
+            "facts": self.provider_facts,
+        }
+
     def addon_switch(self, name: str) -> bool | None:
         """What `addons.NAME.enabled` says, if it is set."""
         enabled: bool | None = self.data["addons"].get(name, {}).get("enabled")

@@ -37,6 +37,11 @@ def identity(obj: Obj) -> Identity:
     return Identity(group, obj["kind"], metadata.get("namespace") or "", metadata["name"])
 
 
+def is_encrypted(data: Any) -> bool:
+    """Whether SOPS wrote `data`."""
+    return bool(dig(data, "sops", "mac"))
+
+
 def malformed(data: Any) -> str:
     """Why `data` has no identity, or nothing if it has one."""
     if not isinstance(data, dict):
@@ -50,6 +55,12 @@ def malformed(data: Any) -> str:
         if not isinstance(data["metadata"].get(field), expected | None):
             return f"its metadata.{field} is not {'text' if expected is str else 'a map'}"
     return ""
+
+
+def unlisted(document: Any) -> list[Any]:
+    """The items of a `kind: List`, or else the document itself."""
+    is_list = str(dig(document, "kind")).endswith("List") and isinstance(dig(document, "items"), list)
+    return document["items"] if is_list else [document]
 
 
 def dig(data: Any, *path: str) -> Any:
@@ -71,10 +82,29 @@ def of_kind(objects: Iterable[Obj], kind: str) -> list[Obj]:
     return [obj for obj in objects if obj["kind"] == kind]
 
 
-def annotate(obj: Obj, annotations: dict[str, str]) -> Obj:
-    """A copy of `obj` with more annotations. It shares everything else with `obj`."""
-    merged = (obj["metadata"].get("annotations") or {}) | annotations
-    return obj | {"metadata": obj["metadata"] | {"annotations": merged}}
+def with_metadata(obj: Obj, **fields: Any) -> Obj:
+    """A copy of `obj` with these fields of its metadata set, or removed if empty. It shares the rest."""
+    metadata = {key: value for key, value in (obj["metadata"] | fields).items() if value or key not in fields}
+    return obj | {"metadata": metadata}
+
+
+def annotations_of(obj: Obj) -> dict[str, Any]:
+    return obj["metadata"].get("annotations") or {}
+
+
+def labels_of(obj: Obj) -> dict[str, Any]:
+    return obj["metadata"].get("labels") or {}
+
+
+def strings(data: Any) -> Iterator[str]:
+    """Every text value in `data`."""
+    pending = [data]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | list):
+            pending += item.values() if isinstance(item, dict) else item
 
 
 def pod_template(obj: Obj) -> Obj | None:

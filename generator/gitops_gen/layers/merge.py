@@ -14,7 +14,7 @@ from gitops_gen.yamlio import Node
 
 _FLAG_MAPS = ("extraArgs", "kubeletArgs")
 _OPAQUE = ("values", "settings")  # whatever is below these is not ours to interpret
-_SIZES = {"replicas": "autoscale", "autoscale": "replicas"}
+SIZES = {"replicas": "autoscale", "autoscale": "replicas"}
 
 
 def merge_all(layers: Sequence[Node]) -> Node:
@@ -46,7 +46,7 @@ def entry_name(entry: Node) -> str:
 
 def merge_entry(weaker: Node, stronger: Node) -> Node:
     """Merge two entries of `nodes`. The stronger one's way of giving a size replaces the other way."""
-    replaced = {other for key, other in _SIZES.items() if (size := stronger.get(key)) and not size.is_null}
+    replaced = {other for key, other in SIZES.items() if (size := stronger.get(key)) and not size.is_null}
     kept = {key: node for key, node in weaker.fields.items() if key not in replaced}
     return merge(replace(weaker, value=kept), stronger, top=False)
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
+from gitops_gen.charts import Chart
 from gitops_gen.config import Config
 from gitops_gen.errors import Location, Problem
 from gitops_gen.kube.objects import Identity, Obj, identity
-from gitops_gen.lock import ChartPin
 from gitops_gen.topology import Topology
 
 Side = Literal["management", "workload"]
 
 # The units that hold the Cluster API objects, in the order in which they must be applied.
-TEMPLATES, CLASS, CLUSTER = "templates", "class", "cluster"
+TEMPLATES, CLASS, CLUSTER = LAYERS = "templates", "class", "cluster"
+RESOURCES = "resources"  # the user's own manifests, on either side
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Manifest:
     body: Obj
     origin: Location
     from_chart: bool = False
-    patched: bool = False
+    patched_by: Location | None = None  # the user's last patch that changed it
     stable_name: str = ""  # a template's name before its hash was added
     verbatim: bytes | None = None  # an encrypted file, which must be written byte for byte
 
@@ -34,21 +34,8 @@ class Manifest:
     def identity(self) -> Identity:
         return identity(self.body)
 
-
-@dataclass(frozen=True)
-class Chart:
-    """A Helm chart. With no `path` it is only referenced: the engine or Helm fetches it."""
-
-    name: str
-    version: str = ""
-    repo: str = ""
-    path: Path | None = None  # where Helm reads it now
-    folder: str = ""  # where the repository has it
-    bundled: bool = False
-
-    @property
-    def referenced(self) -> bool:
-        return self.path is None
+    def problem(self, message: str, hint: str = "") -> Problem:
+        return Problem(message, self.patched_by or self.origin, str(self.identity), hint)
 
 
 @dataclass
@@ -71,8 +58,13 @@ class Unit:
         return f"rendered/{self.side}/{self.name}"
 
     @property
-    def objects(self) -> list[Obj]:
-        return [manifest.body for manifest in self.manifests]
+    def referenced_chart(self) -> Chart | None:
+        return self.chart if self.chart and self.chart.referenced else None
+
+    @property
+    def has_folder(self) -> bool:
+        """With no chart, even an empty folder is synced: that is how its last object gets pruned."""
+        return bool(self.manifests) or not self.chart
 
 
 @dataclass
@@ -82,7 +74,7 @@ class Build:
     config: Config
     topology: Topology
     units: list[Unit]
-    chart_pins: dict[str, ChartPin] = field(default_factory=dict)
+    context: dict[str, Any]  # what blueprint templates see
     warnings: list[Problem] = field(default_factory=list)
 
     def side(self, side: Side) -> list[Unit]:
@@ -90,6 +82,12 @@ class Build:
 
     def unit(self, side: Side, name: str) -> Unit | None:
         return next((unit for unit in self.side(side) if unit.name == name), None)
+
+    def only(self, kind: str) -> Manifest:
+        """The Cluster or the ClusterClass."""
+        unit = self.unit("management", {"Cluster": CLUSTER, "ClusterClass": CLASS}[kind])
+        assert unit is not None
+        return next(manifest for manifest in unit.manifests if manifest.body["kind"] == kind)
 
     def manifests(self, side: Side | None = None) -> Iterator[Manifest]:
         for unit in self.side(side) if side else self.units:
@@ -106,6 +104,7 @@ class Folder:
     path: str
     manifests: list[Manifest]
     bases: tuple[str, ...] = ()
+    applied_by_hand: bool = False  # kubectl must then keep the order of the kustomization
 
 
 @dataclass
@@ -114,3 +113,4 @@ class Output:
 
     folders: list[Folder] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    permitted: set[str] = field(default_factory=set)  # what the Argo CD projects allow, now or before

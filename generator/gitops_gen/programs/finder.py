@@ -30,6 +30,11 @@ def find(name: str) -> Path:
     return provide(PINS[name])
 
 
+def fingerprint(name: str) -> str:
+    """Text that changes when `find(name)` would give another program."""
+    return _file_key(find(name))
+
+
 def provide(pin: Pin) -> Path:
     return _provide(pin, os.environ.get(pin.setting), os.environ.get("PATH"), cache_dir())
 
@@ -57,9 +62,7 @@ def look_for(pin: Pin) -> Found | None:
 
 def version_of(pin: Pin, path: Path) -> Version | None:
     """What the program says its version is. It is asked once per path, size and modification time."""
-    status = path.stat()
-    key = hashlib.sha256(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}")).hexdigest()
-    note = cache_dir() / "versions" / f"{pin.name}-{key[:24]}"
+    note = cache_dir() / "versions" / f"{pin.name}-{_file_key(path)}"
     with contextlib.suppress(OSError):
         return _version_in(note.read_bytes())
     try:
@@ -71,6 +74,11 @@ def version_of(pin: Pin, path: Path) -> Version | None:
     with contextlib.suppress(HostError):  # a read-only cache costs time, nothing else
         write_atomically(note, answer.stdout)
     return _version_in(answer.stdout)
+
+
+def _file_key(path: Path) -> str:
+    status = path.stat()
+    return hashlib.sha256(os.fsencode(f"{path}\0{status.st_size}\0{status.st_mtime_ns}")).hexdigest()[:24]
 
 
 def _version_in(output: bytes) -> Version | None:

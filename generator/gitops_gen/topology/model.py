@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gitops_gen.kube.taints import Taint
@@ -21,6 +21,8 @@ class Deployment:
     zone: str | None
     replicas: int | None
     autoscale: Range | None
+    cell_labels: dict[str, str] = field(default_factory=dict)
+    cell_taints: tuple[Taint, ...] = ()  # of dedicated cells that take only some of the pool's zones
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,33 @@ class Pool:
 
 
 @dataclass(frozen=True)
+class Cell:
+    """A named class of nodes, and what a pod needs to run there."""
+
+    name: str
+    label: str
+    placement_label: str  # what Cluster API sets: `label` itself, unless features narrow the cell down
+    features: list[dict[str, Any]]  # terms of a NodeFeatureRule
+    dedicated: bool
+    tolerations: tuple[Taint, ...]
+    namespaces: tuple[str, ...]  # none means any
+    policy: str | None
+    deschedules: bool
+
+
+@dataclass(frozen=True)
 class Topology:
     control_plane: Pool
     workers: tuple[Pool, ...]  # sorted by name
     endpoint: dict[str, Any] | None  # `host` and `port` of a load balancer that the user runs
     etcd: dict[str, Any] | None  # the `external-etcd` entry
+    cells: tuple[Cell, ...] = ()
+    retired: tuple[str, ...] = ()  # removed pools whose classes are kept
+
+    @property
+    def classes(self) -> list[str]:
+        """The name of every MachineDeployment class, for the selectors of ClusterClass patches."""
+        return sorted([*(pool.name for pool in self.workers), *self.retired])
 
     @property
     def pools(self) -> tuple[Pool, ...]:

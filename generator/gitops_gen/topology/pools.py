@@ -12,13 +12,15 @@ from gitops_gen.topology.model import Deployment, Pool, Range, Topology
 _SYNCED_DOMAINS = (".node-restriction.kubernetes.io", ".node.cluster.x-k8s.io")
 
 
-def derive(config: Config) -> Topology:
+def derive_pools(config: Config) -> Topology:
     entries = list(enumerate(config["nodes"]))
     by_role = {entry["role"]: entry for _, entry in entries}
     pools = [_pool(index, entry) for index, entry in entries if not entry["role"].startswith("external-")]
     return Topology(
         control_plane=next(pool for pool in pools if pool.is_control_plane),
-        workers=tuple(sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)),
+        workers=tuple(
+            sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)
+        ),
         endpoint=_endpoint(by_role.get("external-load-balancer", {}).get("endpoint")),
         etcd=by_role.get("external-etcd"),
     )
@@ -28,7 +30,11 @@ def _endpoint(address: str | None) -> dict[str, Any] | None:
     if not address:
         return None
     host, _, port = address.rpartition(":")
-    return {"host": host.strip("[]"), "port": int(port)} if host and port.isdecimal() else {"host": address.strip("[]"), "port": 6443}
+    return (
+        {"host": host.strip("[]"), "port": int(port)}
+        if host and port.isdecimal()
+        else {"host": address.strip("[]"), "port": 6443}
+    )
 
 
 def _pool(index: int, entry: dict[str, Any]) -> Pool:
@@ -42,7 +48,9 @@ def _pool(index: int, entry: dict[str, Any]) -> Pool:
         replicas=entry["replicas"],
         autoscale=autoscale,
         zones=zones,
-        deployments=_spread(entry["name"], zones, entry["replicas"], autoscale) if entry["role"] == "worker" else (),
+        deployments=_spread(entry["name"], zones, entry["replicas"], autoscale)
+        if entry["role"] == "worker"
+        else (),
         machine=entry["machine"],
         synced_labels={key: value for key, value in labels.items() if _is_synced(key)},
         kubelet_labels={key: value for key, value in labels.items() if not _is_synced(key)},
@@ -59,7 +67,9 @@ def _is_synced(label: str) -> bool:
     return domain == "node-role.kubernetes.io" or f".{domain}".endswith(_SYNCED_DOMAINS)
 
 
-def _spread(pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None) -> tuple[Deployment, ...]:
+def _spread(
+    pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None
+) -> tuple[Deployment, ...]:
     def share(total: int, position: int) -> int:
         whole, rest = divmod(total, len(zones) or 1)
         return whole + (position < rest)

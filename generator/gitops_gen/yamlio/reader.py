@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import yaml
+from yaml.cyaml import CParser
+
 from gitops_gen.errors import InputError, Location, Problem, raise_if_any
 from gitops_gen.yamlio.limits import MAX_ALIASED_NODES, MAX_DEPTH
 from gitops_gen.yamlio.node import Node, child_key
@@ -33,17 +36,24 @@ def read_mapping(text: str, name: str) -> Node:
 
 def read_documents(text: str, name: str) -> list[Node]:
     """The documents of `text` that are not empty, with anchors and merge keys expanded."""
+    try:
+        parser: Any = CParser(text)
+        return _Builder(iter(parser.get_event, None), name).documents()
+    except (yaml.YAMLError, UnicodeError):
+        return _read_slowly(text, name)
+
+
+def _read_slowly(text: str, name: str) -> list[Node]:
+    """ruamel.yaml is ten times slower than libyaml, but knows YAML 1.2 and says more of what is wrong."""
     from ruamel.yaml import YAML, YAMLError
 
     builder = _Builder(YAML(typ="safe", pure=True).parse(text), name)
     try:
-        documents = list(builder.documents())
+        return builder.documents()
     except YAMLError as error:
         raise InputError(_syntax_problem(error, text, name)) from None
     except (ValueError, OverflowError, AssertionError):  # a bad escape or %YAML directive
         raise InputError(Problem("this is not valid YAML", builder.last_seen)) from None
-    raise_if_any(builder.problems)
-    return [document for document in documents if not document.is_null]
 
 
 def _syntax_problem(error: Any, text: str, name: str) -> Problem:
@@ -74,10 +84,11 @@ class _Builder:
         self._anchors: dict[str, tuple[Node, int, int]] = {}  # the node, its size and its height
         self._size = self._aliased = self._deepest = 0
 
-    def documents(self) -> Iterator[Node]:
-        for event in self._events:
-            if _kind(event) == "DocumentStart":
-                yield self._node(next(self._events), None, "", 0)
+    def documents(self) -> list[Node]:
+        starts = (event for event in self._events if _kind(event) == "DocumentStart")
+        documents = [self._node(next(self._events), None, "", 0) for _ in starts]
+        raise_if_any(self.problems)
+        return [document for document in documents if not document.is_null]
 
     def _place(self, event: Any) -> Location:
         self.last_seen = Location(self._name, event.start_mark.line + 1, event.start_mark.column + 1)

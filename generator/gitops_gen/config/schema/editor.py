@@ -12,8 +12,6 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.config.schema.load import load_schema
 from gitops_gen.config.schema.validators import Flags, Scalar, Values
 
-EDITOR_SCHEMA_FILE = "cluster.schema.json"
-
 
 @functools.lru_cache(maxsize=32)
 def editor_schema(blueprint: Blueprint, provider: str) -> str:
@@ -49,7 +47,9 @@ def _shape(validator: Any) -> dict[str, Any]:
         shape = validator.json_schema()
         if "enum" in shape:
             return {"enum": [*shape["enum"], None]}
-        return shape | {"type": [*([shape["type"]] if isinstance(shape["type"], str) else shape["type"]), "null"]}
+        return shape | {
+            "type": [*([shape["type"]] if isinstance(shape["type"], str) else shape["type"]), "null"]
+        }
     if isinstance(validator, yamale.Include):
         return {"$ref": f"#/definitions/{validator.include_name}"}
     if isinstance(validator, Flags):
@@ -61,4 +61,8 @@ def _shape(validator: Any) -> dict[str, Any]:
     each = options[0] if len(options) == 1 else {"anyOf": options} if options else {}
     if isinstance(validator, yamale.List):
         return {"type": ["array", "null"], "items": each}
-    return {"type": ["object", "null"], "additionalProperties": each} if isinstance(validator, yamale.Map) else each
+    return (
+        {"type": ["object", "null"], "additionalProperties": each}
+        if isinstance(validator, yamale.Map)
+        else each
+    )

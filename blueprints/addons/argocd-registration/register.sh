@@ -1,0 +1,28 @@
+# Copy the cluster's kubeconfig into the Secret by which Argo CD knows it. No value is printed.
+set -eu
+if [ ! -s "$SOURCE" ]; then
+  echo "Cluster API has not written the kubeconfig of $CLUSTER yet."
+  exit 0
+fi
+field() {
+  kubectl config view --kubeconfig "$SOURCE" --raw --minify --output "jsonpath={$1}"
+}
+encoded() {
+  printf %s "$1" | base64 | tr -d '\n'
+}
+server=$(field '.clusters[0].cluster.server')
+ca=$(field '.clusters[0].cluster.certificate-authority-data')
+certificate=$(field '.users[0].user.client-certificate-data')
+key=$(field '.users[0].user.client-key-data')
+if [ -z "$server" ] || [ -z "$ca" ] || [ -z "$certificate" ] || [ -z "$key" ]; then
+  echo "The kubeconfig of $CLUSTER lacks a server, a CA or a client certificate." >&2
+  exit 1
+fi
+config=$(printf '{"tlsClientConfig":{"caData":"%s","certData":"%s","keyData":"%s"}}' "$ca" "$certificate" "$key")
+# Only a server-side apply can create a Secret under a Role that is limited to its name.
+printf '{"apiVersion":"v1","kind":"Secret","type":"Opaque",
+  "metadata":{"name":"%s","namespace":"%s","labels":{"argocd.argoproj.io/secret-type":"cluster"}},
+  "data":{"name":"%s","server":"%s","project":"%s","config":"%s"}}' \
+  "$TARGET" "$TARGET_NAMESPACE" \
+  "$(encoded "$CLUSTER")" "$(encoded "$server")" "$(encoded "$PROJECT")" "$(encoded "$config")" |
+  kubectl apply --server-side --force-conflicts --field-manager gitops-gen --validate=false --filename -

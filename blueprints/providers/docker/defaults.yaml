@@ -1,0 +1,2 @@
+network:
+  cni: kindnet

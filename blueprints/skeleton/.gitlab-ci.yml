@@ -1,0 +1,22 @@
+{% if config.review.ci == 'gitlab' %}
+# Checks each merge request, and links what it would do to the machines.
+# gitops-gen is installed from review.toolSource in cluster.yaml, at the version in the lock.
+gitops-gen-{{ name }}:
+  image: python:3.12
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0"
+  script:
+    - {{ ('cd -- ' ~ config.gitops.path | shell) | json }}
+    - sh rendered/ci/install.sh
+    - gitops-gen render --check
+    - gitops-gen schemas pull
+    - gitops-gen validate
+    - gitops-gen plan --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --format markdown >"$CI_PROJECT_DIR/plan-{{ name }}.md" || true
+    - gitops-gen plan --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+  artifacts:
+    when: always
+    expose_as: plan {{ name }}
+    paths: [plan-{{ name }}.md]
+{% endif %}

@@ -1,0 +1,32 @@
+"""What checks look at: objects by the cluster that they go to, whether just rendered or read from disk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gitops_gen.objects import Folder, Manifest
+
+
+@dataclass(frozen=True)
+class Subject:
+    management: list[Manifest]  # with the engine's own objects
+    workload: list[Manifest]
+    allowed_secrets: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, folders: list[Folder], allowed_secrets: Iterable[str] = ()) -> Subject:
+        def manifests(workload: bool) -> list[Manifest]:
+            chosen = (
+                folder for folder in folders if folder.path.startswith("rendered/workload/") == workload
+            )
+            return [manifest for folder in chosen for manifest in folder.manifests]
+
+        return cls(manifests(False), manifests(True), frozenset(allowed_secrets))
+
+    def cluster_api(self, kind: str) -> list[Manifest]:
+        return [
+            m
+            for m in self.management
+            if m.body["kind"] == kind and "cluster.x-k8s.io/" in m.body["apiVersion"]
+        ]

@@ -1,0 +1,76 @@
+"""The command line. It parses and prints, and nothing else prints."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from gitops_gen import __version__
+
+# A command's module is imported only when it runs, which keeps --help fast.
+_COMMANDS = {
+    "new-cluster": "Create a cluster's repository, render it and commit it.",
+    "render": "Bring the generated files up to date.",
+    "plan": "Predict what the working tree would do to the machines.",
+    "validate": "Check the output offline, in a moment.",
+    "verify": "Apply the output to throw-away API servers.",
+    "show": "Print the configuration, the nodes or the static pods.",
+    "vendor": "Pull remote charts into charts/.",
+    "schemas": "Manage the CRD schemas that validate and verify use.",
+    "fleet": "Render, validate or plan many clusters from one file.",
+    "doctor": "Check the programs that gitops-gen needs.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from gitops_gen.errors import did_you_mean
+
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"there is no command {cmd_name}; {did_you_mean(cmd_name, _COMMANDS)}")
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from gitops_gen.cli.common import reporting
+
+        with reporting():
+            return super().invoke(ctx)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="gitops-gen %(version)s")
+def cli() -> None:
+    """Render a whole GitOps repository per Kubernetes cluster from one short cluster.yaml.
+
+    \b
+    Examples:
+      gitops-gen new-cluster demo
+      cd demo && $EDITOR cluster.yaml
+      gitops-gen plan
+      gitops-gen render
+
+    \b
+    Exit codes: 0 success, 1 a check found something, 2 bad input, 3 the environment.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="gitops-gen")

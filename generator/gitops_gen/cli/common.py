@@ -1,0 +1,110 @@
+"""What the commands share: the repository argument, and how results and failures are printed."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitops_gen.errors import GitopsGenError, HostError, Problem
+from gitops_gen.paths import find_repository
+
+if TYPE_CHECKING:
+    from gitops_gen.pipeline import Outcome
+
+repository = click.argument(
+    "root",
+    metavar="[DIR]",
+    required=False,
+    type=click.Path(path_type=Path),
+    callback=lambda context, _, folder: None if context.resilient_parsing else find_repository(folder),
+)
+
+
+def format_option(*choices: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--format", "style", type=click.Choice(choices), default=choices[0], show_default=True
+    )
+
+
+class _Progress(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+@contextlib.contextmanager
+def reporting() -> Iterator[None]:
+    """Show progress, clean up on a polite kill, and turn a failure into its problems and its exit code."""
+    logger, handler = logging.getLogger("gitops_gen"), _Progress()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    is_main = threading.current_thread() is threading.main_thread()
+    previous = {number: signal.signal(number, _stop) for number in (signal.SIGTERM, signal.SIGHUP) if is_main}
+    try:
+        yield
+    except GitopsGenError as error:
+        click.echo(printable(str(error)), err=True)
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        click.echo("interrupted", err=True)
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        click.echo(f"{error.filename}: {error.strerror}" if error.filename else str(error), err=True)
+        sys.exit(HostError.exit_code)
+    finally:
+        logger.removeHandler(handler)
+        for number, earlier in previous.items():
+            signal.signal(number, earlier)
+
+
+def _stop(number: int, _frame: object) -> None:
+    sys.exit(128 + number)
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def warn(problems: Iterable[Problem]) -> None:
+    for problem in dict.fromkeys(problems):
+        click.echo(f"{click.style('warning:', fg='yellow')} {printable(str(problem))}", err=True)
+
+
+def print_json(data: Any) -> None:
+    click.echo(json.dumps(data, indent=2))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def print_outcome(outcome: Outcome) -> None:
+    changes = outcome.changes
+    warn(outcome.generated.build.warnings)
+    if outcome.backup:
+        click.echo(f"Copies of the hand-edited files are in {outcome.backup}", err=True)
+    marks = {name: "A" if name in changes.added else "M" for name in changes.write} | dict.fromkeys(
+        changes.delete, "D"
+    )
+    for name in sorted(marks) if len(marks) <= 40 else ():
+        click.echo(f"{marks[name]} {name}")
+    summary = f"Wrote {counted(len(changes.write), 'file')}" + f", removed {len(changes.delete)}" * bool(
+        changes.delete
+    )
+    click.echo(f"{summary}." if changes else "Up to date.")
+    if pools := outcome.generated.lock.retired:
+        kept = ", ".join(pools)
+        click.echo(
+            f"Keeping the class of {kept}. Once its removal has synced, run: gitops-gen render --drop-retired"
+        )

@@ -1,0 +1,147 @@
+"""`gitops-gen new-cluster`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from gitops_gen import scaffold
+from gitops_gen.cli import questions
+from gitops_gen.cli.common import warn
+from gitops_gen.errors import InputError, Problem
+from gitops_gen.layers.editing import Setting
+
+_KEYS = {
+    "provider": "provider.name",
+    "engine": "gitops.engine",
+    "delivery": "gitops.delivery",
+    "repo_url": "gitops.repoURL",
+    "kubernetes_version": "kubernetesVersion",
+}
+_CI_FILES = {"github": ".github/workflows/gitops-gen.yaml", "gitlab": ".gitlab-ci.yml"}
+_path = click.Path(path_type=Path)
+
+
+@click.command("new-cluster")
+@click.argument("name", required=False)
+@click.option(
+    "--config", type=_path, metavar="FILE", help="Start from this cluster.yaml, with no starter content."
+)
+@click.option("--output", type=_path, metavar="DIR", help="The repository's folder.  [default: ./NAME]")
+@click.option(
+    "--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack or metal3."
+)
+@click.option("--engine", metavar="E", help="argocd (default), flux or none.")
+@click.option("--delivery", metavar="D", help="How add-ons arrive: sync (default), crs or helm.")
+@click.option("--repo-url", metavar="URL", help="Where you will push the repository.")
+@click.option("--kubernetes-version", metavar="V", help="Such as v1.34.3.")
+@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Set any key to a YAML value.")
+@click.option("--from-kind", type=_path, metavar="FILE", help="Convert a kind configuration.")
+@click.option("--blueprint", type=_path, metavar="DIR", help="Add or replace templates; it is copied in.")
+@click.option("--no-git", is_flag=True, help="Neither initialise git nor commit.")
+def command(
+    name: str | None,
+    config: Path | None,
+    output: Path | None,
+    assignments: tuple[str, ...],
+    from_kind: Path | None,
+    blueprint: Path | None,
+    no_git: bool,
+    **flags: str | None,
+) -> None:
+    """Create the repository of the cluster NAME, render it, and make its first commit.
+
+    NAME and flags override --config, so one file can stamp out many clusters.
+
+    \b
+    Examples:
+      gitops-gen new-cluster demo
+      gitops-gen new-cluster lab --engine flux --repo-url https://git.example.com/lab.git
+      gitops-gen new-cluster prod --config examples/aws.yaml --set nodes.general.replicas=6
+    """
+    if config and from_kind:
+        raise click.UsageError("give --config or --from-kind, not both")
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if name is None and not (config or from_kind):
+        if not can_ask:
+            raise InputError(Problem("the cluster needs a name", hint="as in: gitops-gen new-cluster demo"))
+        name, flags = questions.basics(flags)
+    settings = [Setting.of("name", name, "NAME")] if name is not None else []
+    settings += [
+        Setting.of(_KEYS[flag], value, f"--{flag.replace('_', '-')}")
+        for flag, value in flags.items()
+        if value is not None
+    ]
+    request = scaffold.Request(
+        [*settings, *map(Setting.parse, assignments)], config, "", output, blueprint, not no_git
+    )
+    if from_kind:
+        from gitops_gen.scaffold.from_kind import convert
+
+        text, notes = convert(from_kind)
+        request = replace(request, config_text=text, notes=notes)
+    _report(_create(request, can_ask))
+
+
+def _create(request: scaffold.Request, can_ask: bool) -> scaffold.Created:
+    while True:
+        try:
+            return scaffold.create(request)
+        except InputError as error:
+            if not (can_ask and (answers := questions.missing_settings(error.problems))):
+                raise
+            request = replace(request, settings=[*request.settings, *answers])
+
+
+def _report(created: scaffold.Created) -> None:
+    from rich.console import Console
+    from rich.text import Text
+    from rich.tree import Tree
+
+    where = os.path.relpath(created.root)
+    where = str(created.root) if where.startswith("..") else where
+    tree = Tree(Text(f"{where}/", style="bold"))
+    for entry in sorted(created.root.iterdir(), key=lambda entry: (entry.is_dir(), entry.name)):
+        if not entry.name.startswith("."):
+            branch = tree.add(Text(entry.name + "/" * entry.is_dir()))
+            for folder in sorted(entry.iterdir()) if entry.name == "rendered" else ():
+                parts = ", ".join(sorted(part.name for part in folder.glob("*") if part.is_dir()))
+                branch.add(
+                    Text.assemble(folder.name + "/" * folder.is_dir(), (f"  {parts}" * bool(parts), "dim"))
+                )
+    Console().print(tree)
+    warn(created.warnings)
+    click.echo("\nNext steps:")
+    for number, step in enumerate(_next_steps(created, where), 1):
+        click.echo(f"  {number}. {step}")
+
+
+def _next_steps(created: scaffold.Created, where: str) -> list[str]:
+    config = created.generated.build.config
+    gitops, steps = (
+        config["gitops"],
+        [f"cd {shlex.quote(where)}, and see README.md for what must exist first"],
+    )
+    if gitops["engine"] != "none" and not gitops["repoURL"]:
+        steps.append("Set gitops.repoURL in cluster.yaml, run gitops-gen render, and commit")
+    if created.work_tree and gitops["path"] != "." and (ci := _CI_FILES.get(config["review"]["ci"])):
+        is_github = config["review"]["ci"] == "github"
+        target = created.work_tree / ci.replace("gitops-gen", config.name)
+        steps.append(
+            f"Move the CI workflow {ci} to {target}"
+            if is_github
+            else f"Include {gitops['path']}/{ci} from {target}"
+        )
+    if gitops["engine"] != "none":
+        steps.append(
+            f"{'Push' if created.committed else 'Commit, and push'} to {gitops['repoURL'] or 'that URL'}"
+        )
+    steps.append("On the management cluster: kubectl apply --server-side -k rendered/bootstrap")
+    if "rendered/helm/install.sh" in created.generated.files:
+        steps.append("With the new cluster's kubeconfig: rendered/helm/install.sh")
+    return steps

@@ -1,0 +1,97 @@
+"""`gitops-gen show`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gitops_gen import config, yamlio
+from gitops_gen.cli.common import format_option, print_json, repository, warn
+from gitops_gen.yamlio.node import child_key
+
+
+@click.group("show")
+def command() -> None:
+    """Print what the repository's inputs add up to.
+
+    \b
+    Examples:
+      gitops-gen show config --origins
+      gitops-gen show nodes --format json
+      gitops-gen show static-pods --diff
+    """
+
+
+@command.command("config")
+@repository
+@format_option("text", "json")
+@click.option("--origins", is_flag=True, help="Say which layer set each value.")
+def show_config(root: Path, style: str, origins: bool) -> None:
+    """Print the configuration: every layer merged, with its defaults."""
+    settings = config.load(root)
+    warn(settings.warnings)
+    data = _given(settings.data)
+    rows = list(_origins(data, settings, ())) if origins else []
+    if style == "json":
+        print_json(
+            {key: {"value": value, "origin": origin} for key, value, origin in rows} if origins else data
+        )
+    elif origins:
+        for key, value, origin in rows:
+            line = f"{key}: {_on_one_line(value)}"
+            click.echo(f"{line:70}  {click.style(f'# {origin}', dim=True)}")
+    else:
+        click.echo(yamlio.dump(data, sort=False), nl=False)
+
+
+def _given(data: Any) -> Any:
+    """`data` without the keys that nothing has set. Helm's values are as written: a null there counts."""
+    if isinstance(data, dict):
+        fields = {key: value if key == "values" else _given(value) for key, value in data.items()}
+        return {key: value for key, value in fields.items() if value not in (None, [], {})}
+    return [_given(item) for item in data] if isinstance(data, list) else data
+
+
+def _origins(
+    data: Any, settings: config.Config, path: tuple[str | int, ...], key: str = ""
+) -> Iterator[tuple[str, Any, str]]:
+    if isinstance(data, dict) and data:
+        for name, value in data.items():
+            yield from _origins(value, settings, (*path, name), child_key(key, name))
+    elif path == ("nodes",):
+        for index, entry in enumerate(data):
+            yield from _origins(entry, settings, (*path, index), child_key(key, entry["name"]))
+    else:
+        node = settings.source.get(*path)
+        is_written = node is not None and not node.is_null and not node.key.startswith("nodes.control-plane")
+        yield key, data, f"{node.at.file}:{node.at.line}" if node and is_written else "default"
+
+
+def _on_one_line(value: Any) -> str:
+    text = yamlio.dump(value).removesuffix("...\n").strip()
+    return json.dumps(value) if "\n" in text or isinstance(value, list) else text
+
+
+@command.command("nodes")
+@repository
+@format_option("text", "json")
+def show_nodes(root: Path, style: str) -> None:
+    """Print the machines: each pool, its zones and their MachineDeployments."""
+    from gitops_gen.cli.show_nodes import show
+
+    show(root, style)
+
+
+@command.command("static-pods")
+@repository
+@format_option("text", "json")
+@click.option("--diff", is_flag=True, help="Print only what differs from stock kubeadm.")
+def show_static_pods(root: Path, style: str, diff: bool) -> None:
+    """Run real kubeadm on the control-plane configuration, and print the pods that it writes."""
+    from gitops_gen.cli.show_static_pods import show
+
+    show(root, style, diff)

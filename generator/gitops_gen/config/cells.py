@@ -1,0 +1,53 @@
+"""What an entry of `cells` says about membership."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+def covers(cell: dict[str, Any], pool: str, role: str, zone: str | None) -> bool:
+    """Whether the cell's pools and zones take in this share of a pool. The control plane must be named."""
+    in_pools = pool in cell["pools"] if cell["pools"] else role == "worker"
+    return in_pools and (not cell["zones"] or zone in cell["zones"])
+
+
+def feature_terms(features: dict[str, Any]) -> list[dict[str, Any]]:
+    """The `matchFeatures` of a NodeFeatureRule. A node must meet all of them."""
+    kernel = features["kernel"]
+    terms = [
+        ("cpu.cpuid", {flag.upper(): {"op": "Exists"} for flag in features["cpu"]}),
+        *(
+            ("pci.device", {key: _one_of(id_) for key, id_ in device.items() if id_})
+            for device in features["pci"]
+        ),
+        ("kernel.loadedmodule", {module.replace("-", "_"): {"op": "Exists"} for module in kernel["modules"]}),
+        ("kernel.config", {key.removeprefix("CONFIG_"): _one_of("y", "m") for key in kernel["config"]}),
+        ("kernel.version", {"full": _at_least(kernel["minVersion"])} if kernel["minVersion"] else {}),
+        *((term["feature"], _given(term["matchExpressions"])) for term in features["expressions"]),
+    ]
+    return [
+        {"feature": feature, "matchExpressions": expressions} for feature, expressions in terms if expressions
+    ]
+
+
+def _one_of(*values: str) -> dict[str, Any]:
+    return {"op": "In", "value": [value.lower() for value in values]}
+
+
+def _at_least(version: str) -> dict[str, Any]:
+    """A pattern, because a term cannot say "a later major, or this major and a later minor"."""
+    major, minor = map(int, version.split("."))
+    later_major = "|".join(map(str, range(major + 1, 10))) or "10"
+    patterns = [rf"^({later_major}|[1-9][0-9])\.", rf"^{major}\.({_numbers_from(minor)})([^0-9]|$)"]
+    return {"op": "InRegexp", "value": patterns}
+
+
+def _numbers_from(lowest: int) -> str:
+    tens, ones = divmod(lowest, 10)
+    return f"{tens or ''}[{ones}-9]" + (f"|[{tens + 1}-9][0-9]" if tens < 9 else "")
+
+
+def _given(expressions: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: {field: value for field, value in test.items() if value} for key, test in expressions.items()
+    }

@@ -1,0 +1,117 @@
+"""Cells that would be empty, unusable, or unfair to one another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
+from gitops_gen.config.cells import covers, feature_terms
+from gitops_gen.config.defaults import MACHINE_ROLES
+from gitops_gen.config.model import Config
+from gitops_gen.config.policies import namespaces_of
+from gitops_gen.errors import Problem, did_you_mean
+
+# How many values each operator of node-feature-discovery takes; the others take one or more.
+_VALUE_COUNTS = {
+    **dict.fromkeys(("Exists", "DoesNotExist", "IsTrue", "IsFalse"), 0),
+    **dict.fromkeys(("Gt", "Ge", "Lt", "Le"), 1),
+    **dict.fromkeys(("GtLt", "GeLe"), 2),
+}
+
+
+def _shares(config: Config, cell: dict[str, Any]) -> set[tuple[str, str | None]]:
+    """The pools and zones that the cell can draw on."""
+    return {
+        (entry["name"], zone)
+        for entry in config["nodes"]
+        if entry["role"] in MACHINE_ROLES
+        for zone in (entry["role"] == "worker" and entry["zones"]) or [None]
+        if covers(cell, entry["name"], entry["role"], zone)
+    }
+
+
+def cells_have_members(config: Config) -> Iterator[Problem]:
+    pools = {entry["name"]: entry for entry in config["nodes"] if entry["role"] in MACHINE_ROLES}
+    for name, cell in config["cells"].items():
+        path = ("cells", name)
+        if not (cell["pools"] or cell["zones"] or feature_terms(cell["features"])):
+            yield config.problem(path, "this cell says nothing of its nodes", "give pools, zones or features")
+        for index, pool in enumerate(cell["pools"]):
+            at = (*path, "pools", index)
+            if pool not in pools:
+                yield config.problem(at, f"there is no pool called {pool}", did_you_mean(pool, pools))
+            elif pools[pool]["role"] == "control-plane" and not config["controlPlane"]["schedulable"]:
+                yield config.problem(
+                    at, "the control plane runs no workloads", "set controlPlane.schedulable: true"
+                )
+            elif pools[pool]["role"] == "control-plane" and (cell["zones"] or cell["dedicated"]):
+                yield config.problem(at, "the control plane cannot be dedicated, or be split by zone")
+        zones = {zone for _, zone in _shares(config, cell | {"zones": []}) if zone}
+        for index, zone in enumerate(cell["zones"]):
+            if zone not in zones and set(cell["pools"]) <= pools.keys():
+                hint = did_you_mean(zone, zones) or "give a pool of workers zones"
+                yield config.problem(
+                    (*path, "zones", index), f"none of this cell's pools has the zone {zone}", hint
+                )
+        if (
+            cell["dedicated"]
+            and not (cell["pools"] or cell["zones"])
+            and config["controlPlane"]["schedulable"]
+        ):
+            message = "this could take the control plane, and keep the cluster's own add-ons off it"
+            yield config.problem((*path, "dedicated"), message, "name the cell's pools")
+
+
+def expressions_are_complete(config: Config) -> Iterator[Problem]:
+    for name, cell in config["cells"].items():
+        path = ("cells", name, "features")
+        for index, device in enumerate(cell["features"]["pci"]):
+            if not any(device.values()):
+                yield config.problem((*path, "pci", index), "give vendor, device or class")
+        for index, term in enumerate(cell["features"]["expressions"]):
+            for key, test in term["matchExpressions"].items():
+                given, wanted = len(test["value"]), _VALUE_COUNTS.get(test["op"])
+                if given != wanted and not (wanted is None and given):
+                    message = f"{test['op']} takes {'one or more' if wanted is None else wanted} values, not {given}"
+                    yield config.problem((*path, "expressions", index, "matchExpressions", key), message)
+
+
+def policies_reach_their_cells(config: Config) -> Iterator[Problem]:
+    policies = config["telemetry"]["policies"]
+    for name, cell in config["cells"].items():
+        path, policy = ("cells", name, "policy"), cell["policy"]
+        if not policy:
+            continue
+        if config.addon_switch("tas") is False:
+            yield config.problem(
+                path, "TAS is off, so the pods of this cell would stay Pending", "remove the policy"
+            )
+        elif policy not in policies:
+            yield config.problem(path, f"there is no policy called {policy}", did_you_mean(policy, policies))
+        elif missing := sorted(set(cell["namespaces"]) - set(present := namespaces_of(policies[policy]))):
+            message = (
+                f"TAS looks for a policy in the pod's namespace, and {policy} is not in {', '.join(missing)}"
+            )
+            hint = f"set telemetry.policies.{policy}.namespace: [{', '.join(sorted([*present, *missing]))}]"
+            yield config.problem(path, message, hint)
+
+
+def dedicated_cells_stand_apart(config: Config) -> Iterator[Problem]:
+    cells = config["cells"]
+    shares = {name: _shares(config, cell) for name, cell in cells.items()}
+    for name, other in permutations(cells, 2):
+        is_certain = cells[name]["dedicated"] and not feature_terms(cells[name]["features"])
+        if is_certain and shares[other] and shares[other] <= shares[name]:
+            message = f"every node of the cell {other} is in this one, so its pods could run nowhere"
+            yield config.problem(
+                ("cells", name, "dedicated"), message, "give the two cells different pools or zones"
+            )
+
+
+RULES = (
+    cells_have_members,
+    expressions_are_complete,
+    policies_reach_their_cells,
+    dedicated_cells_stand_apart,
+)

@@ -1,0 +1,144 @@
+"""Metrics and policies that TAS would ignore in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from gitops_gen.config import policies
+from gitops_gen.config.metrics import PRESETS, queries_of
+from gitops_gen.config.model import Config
+from gitops_gen.config.schema.validators import BadValueError, shown
+from gitops_gen.errors import Problem, did_you_mean
+from gitops_gen.kube.names import is_label_key, is_label_value
+
+_OUR_JOBS = ("node-exporter", "tas-ready", "prometheus-adapter-ready")
+
+
+def metrics_have_a_query(config: Config) -> Iterator[Problem]:
+    for name, metric in config["telemetry"]["metrics"].items():
+        path = ("telemetry", "metrics", name)
+        if bool(metric["query"]) == bool(metric["preset"]):
+            yield config.problem(
+                path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}"
+            )
+            continue
+        try:
+            queries_of(metric)
+        except BadValueError as error:
+            yield config.problem((*path, "query" if metric["query"] else "preset"), error.message, error.hint)
+        if metric["scale"] == 0:
+            yield config.problem((*path, "scale"), "a scale of 0 makes every node equal")
+        if (
+            (metric["query"] or "").isidentifier()
+            and metric["query"].endswith("_total")
+            and not metric["rate"]
+        ):
+            yield config.advice(
+                (*path, "query"), "this looks like a counter, which only grows", "add rate: 2m"
+            )
+
+
+def jobs_are_distinct(config: Config) -> Iterator[Problem]:
+    telemetry = config["telemetry"]
+    jobs = [(("scrapeJobs", name), name, job) for name, job in telemetry["scrapeJobs"].items()]
+    jobs += [
+        (("metrics", name, "scrape"), name, m["scrape"])
+        for name, m in telemetry["metrics"].items()
+        if m["scrape"]
+    ]
+    taken = set(_OUR_JOBS)
+    for path, name, job in jobs:
+        if name in taken:
+            yield config.problem(("telemetry", *path), f"there is already a scrape job called {name}")
+        taken.add(name)
+        for key, value in job["selector"].items():
+            if not (is_label_key(key) and is_label_value(value)):
+                yield config.problem(("telemetry", *path, "selector", key), "this is not a valid label")
+
+
+def policies_are_enforced(config: Config) -> Iterator[Problem]:
+    for name, policy in config["telemetry"]["policies"].items():
+        path = ("telemetry", "policies", name)
+        strategies = ("scheduleonmetric", *policies.CONDITIONAL_STRATEGIES)
+        written = {strategy: list(policies.written_rules(policy, strategy)) for strategy in strategies}
+        if not any(written.values()) and not any(
+            config.source.get(*path, strategy) for strategy in strategies
+        ):
+            yield config.problem(path, "this policy has no rule", f"add one of: {', '.join(strategies)}")
+        for second in written["scheduleonmetric"][1:]:
+            hint = "keep one, or combine the metrics in one query"
+            yield config.problem(
+                (*path, *second.path), "TAS reads only the first scheduleonmetric rule", hint
+            )
+        for strategy, rules in written.items():
+            if isinstance(policy[strategy], dict) and all(policy[strategy].values()):
+                yield config.problem((*path, strategy), "give either anyOf or allOf")
+            for rule in rules:
+                yield from _rule_problems(config, (*path, *rule.path), rule.text, strategy)
+
+
+def _rule_problems(config: Config, path: policies.Path, text: str, strategy: str) -> Iterator[Problem]:
+    metrics = config["telemetry"]["metrics"]
+    try:
+        metric = policies.parse_rule(text, strategy).metric
+    except BadValueError as error:
+        yield config.problem(path, error.message, error.hint)
+        return
+    if metric not in metrics:
+        ready = f"add it to telemetry.metrics as {metric}: {{preset: {metric}}}" if metric in PRESETS else ""
+        hint = ready or did_you_mean(metric, metrics) or "define it under telemetry.metrics"
+        yield config.problem(path, f"there is no metric called {shown(metric)}", hint)
+
+
+def labeling_is_consistent(config: Config) -> Iterator[Problem]:
+    for name, policy in config["telemetry"]["policies"].items():
+        operators: dict[str, Any] = {}
+        for rule in policies.written_rules(policy, "labeling"):
+            for key, value in rule.labels.items():
+                path = ("telemetry", "policies", name, *rule.path[:-1], "labels", key)
+                if "/" in key or not (is_label_key(key) and is_label_value(value)):
+                    hint = "use up to 63 letters, digits, '-', '_' and '.' in each; TAS adds the prefix"
+                    yield config.problem(path, "this is not a valid label", hint)
+                try:
+                    operator = policies.parse_rule(rule.text, "labeling").operator
+                except BadValueError:
+                    continue
+                if operators.setdefault(key, operator) != operator:
+                    yield config.problem(path, f"TAS needs the same operator in all rules that set {key}")
+
+
+def tas_is_complete(config: Config) -> Iterator[Problem]:
+    if config.addon_switch("tas") is False:
+        if config["telemetry"]["policies"]:
+            yield config.advice(("telemetry", "policies"), "TAS is off, so these policies are not rendered")
+        return
+    if config.addon_switch("prometheus-adapter") is False:
+        message = "TAS reads its metrics from this add-on"
+        hint = "serve custom.metrics.k8s.io some other way, or turn tas off too"
+        yield config.advice(("addons", "prometheus-adapter", "enabled"), message, hint)
+    if "config" in config["controlPlane"]["scheduler"]["extraArgs"]:
+        path = ("controlPlane", "scheduler", "extraArgs", "config")
+        hint = "add to that configuration with controlPlane.scheduler.configuration, or turn tas off"
+        yield config.problem(path, "this would replace the configuration that plugs TAS in", hint)
+
+
+def adapter_has_a_source(config: Config) -> Iterator[Problem]:
+    switch = config.addon_switch("prometheus-adapter")
+    is_on = config.addon_switch("tas") is not False if switch is None else switch
+    url = config.source.get("addons", "prometheus-adapter", "values", "prometheus", "url")
+    if is_on and config.addon_switch("prometheus") is False and not url:
+        hint = "set addons.prometheus-adapter.values.prometheus.url to your own Prometheus, or turn tas off"
+        yield config.problem(
+            ("addons", "prometheus", "enabled"), "the adapter would have nothing to query", hint
+        )
+
+
+RULES = (
+    metrics_have_a_query,
+    jobs_are_distinct,
+    policies_are_enforced,
+    labeling_is_consistent,
+    tas_is_complete,
+    adapter_has_a_source,
+)

@@ -1,0 +1,25 @@
+"""The seventh stage: how the objects reach their clusters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from gitops_gen.delivery import argocd, by_hand, crs, extras, flux, helm_steps, protection, sops
+from gitops_gen.objects import Build, Folder, Output
+
+__all__ = ["deliver"]
+
+_ENGINES = {"argocd": argocd.add, "flux": flux.add, "none": by_hand.add}
+
+
+def deliver(build: Build, permitted_before: Iterable[str] = ()) -> Output:
+    sops.check(build)
+    protection.protect(build)
+    output = Output([Folder(unit.folder, unit.manifests) for unit in build.units if unit.has_folder])
+    if build.config["gitops"]["engine"] == "argocd":
+        output.permitted.update(permitted_before)
+    crs.add(build, output)
+    helm_steps.add(build, output)
+    _ENGINES[build.config["gitops"]["engine"]](build, output)
+    extras.add(build, output)
+    return output

@@ -1,0 +1,70 @@
+"""Checking data against a JSON Schema, with faults worded for the person who wrote the data."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from gitops_gen.errors import did_you_mean
+
+
+class Fault(NamedTuple):
+    path: tuple[str | int, ...]
+    message: str
+    hint: str = ""
+
+
+def validator_for(schema: dict[str, Any]) -> Any:
+    import jsonschema_rs
+
+    return jsonschema_rs.Draft7Validator(schema, validate_formats=False)
+
+
+def faults(validator: Any, schema: dict[str, Any], data: Any) -> Iterator[Fault]:
+    for error in validator.iter_errors(data):
+        path, keyword = tuple(error.instance_path), error.schema_path[-1]
+        path = _as_written(data, path)
+        if keyword == "additionalProperties" and hasattr(error.kind, "unexpected"):
+            known = _schema_at(schema, path).get("properties", {})
+            yield from (
+                Fault((*path, key), "unknown field", did_you_mean(key, known))
+                for key in error.kind.unexpected
+            )
+        elif keyword == "required":
+            yield Fault((*path, error.kind.property), "this is required")
+        elif keyword == "type":
+            types = [name for name in error.kind.types if name != "null"]
+            found = {dict: "a map", list: "a list"}.get(type(error.instance)) or json.dumps(error.instance)[
+                :60
+            ]
+            hint = "put it in quotes" if types == ["string"] and not found.startswith("a ") else ""
+            yield Fault(path, f"expected {' or '.join(types)}, found {found}", hint)
+        else:
+            yield Fault(
+                path, error.message if len(error.message) < 200 else f"this breaks the rule {keyword}"
+            )
+
+
+def _as_written(data: Any, path: tuple[str | int, ...]) -> tuple[str | int, ...]:
+    """jsonschema-rs gives a map's key as a number when it looks like one."""
+    steps: list[str | int] = []
+    for step in path:
+        steps.append(str(step) if isinstance(data, dict) else step)
+        data = (
+            data.get(steps[-1]) if isinstance(data, dict) else data[step] if isinstance(data, list) else None
+        )
+    return tuple(steps)
+
+
+def _schema_at(root: dict[str, Any], path: tuple[str | int, ...]) -> dict[str, Any]:
+    def resolved(schema: Any) -> dict[str, Any]:
+        if not isinstance(schema, dict):
+            return {}
+        return root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema  # type: ignore[no-any-return]
+
+    schema = resolved(root)
+    for step in path:
+        below = schema.get("items") if isinstance(step, int) else schema.get("properties", {}).get(step)
+        schema = resolved(below or schema.get("additionalProperties"))
+    return schema

@@ -1,0 +1,100 @@
+"""Where an add-on's chart comes from: our bundle, a folder, a vendored copy, or only a reference."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from gitops_gen import paths
+from gitops_gen.charts import Chart
+from gitops_gen.charts.chart import bundled, read_folder
+from gitops_gen.config import Config
+from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.lock import ChartPin
+
+_EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][-+.0-9A-Za-z]+)?")
+_REPO = re.compile(r"(https?|oci)://[^\s/]+(/\S*)?")
+_CHART_NAME = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_.]*")
+
+
+@dataclass(frozen=True)
+class ChartSources:
+    pins: dict[str, ChartPin]
+    # Given an add-on's name, its remote chart and whether it cannot stay a reference, this may download it.
+    pull: Callable[[str, Chart, bool], Chart | None] | None = None
+
+    def chart_of(self, config: Config, name: str, addon: dict[str, Any]) -> Chart | None:
+        path = ("addons", name)
+        if not addon["chart"]:
+            return None
+        if addon.get("bundled"):
+            for key in ("repo", "version"):
+                if addon[key]:
+                    hint = "to use another chart, give chart too; for another image, set values.image.tag"
+                    raise InputError(
+                        config.problem((*path, key), "a bundled chart comes with gitops-gen", hint)
+                    )
+            return bundled(addon["chart"])
+        if not addon["repo"] and not addon["chart"].startswith("oci://"):
+            return _local(config, path, addon["chart"])
+        chart = _remote(config, name, addon)
+        reason = _why_not_referenced(config, addon)
+        if self.pull and (pulled := self.pull(name, chart, bool(reason))):
+            return pulled
+        if (pin := self.pins.get(name)) and pin.repo:
+            return _vendored(config, path, chart, pin)
+        if reason:
+            message = f"{reason} needs the objects of the chart {chart.name}, which is not vendored"
+            raise InputError(config.problem(path, message, "run: gitops-gen vendor"))
+        return chart
+
+
+def _why_not_referenced(config: Config, addon: dict[str, Any]) -> str:
+    if addon["side"] == "management":
+        return "engine none" if config["gitops"]["engine"] == "none" else ""
+    return "delivery crs" if (addon.get("delivery") or config["gitops"]["delivery"]) == "crs" else ""
+
+
+def _local(config: Config, path: tuple[str, str], written: str) -> Chart:
+    folder = PurePosixPath(written).as_posix()
+    if written.startswith("/") or ".." in folder.split("/") or not paths.is_inside(config.root, folder):
+        raise InputError(
+            config.problem((*path, "chart"), f"{written} is outside the repository", "copy the chart into it")
+        )
+    if folder.partition("/")[0] in (".", "rendered") or not (config.root / folder / "Chart.yaml").is_file():
+        hint = "name a chart's own folder in this repository; for a remote chart, give repo and version"
+        raise InputError(config.problem((*path, "chart"), f"there is no chart at {written}", hint))
+    return Chart(PurePosixPath(folder).name, folder=folder, files=read_folder(config.root, folder))
+
+
+def _remote(config: Config, name: str, addon: dict[str, Any]) -> Chart:
+    path, repo, chart, version = ("addons", name), addon["repo"], addon["chart"], addon["version"] or ""
+    if chart.startswith("oci://"):
+        repo, _, chart = chart.rstrip("/").rpartition("/")
+    if not _REPO.fullmatch(repo):
+        raise InputError(
+            config.problem((*path, "repo"), "a chart repository starts with https://, http:// or oci://")
+        )
+    if not _CHART_NAME.fullmatch(chart):
+        hint = "give the chart's own name; the address goes in repo, and the version in version"
+        raise InputError(config.problem((*path, "chart"), "this is not the name of a chart", hint))
+    if not _EXACT_VERSION.fullmatch(version):
+        hint = "give all three parts, as in 1.2.3, so that what is reviewed is what is installed"
+        raise InputError(config.problem((*path, "version"), "a remote chart needs an exact version", hint))
+    return Chart(chart, version, repo.rstrip("/"), f"charts/{name}")
+
+
+def _vendored(config: Config, path: tuple[str, str], chart: Chart, pin: ChartPin) -> Chart:
+    if (pin.name, pin.version, pin.repo) != (chart.name, chart.version, chart.repo):
+        message = f"{chart.folder} holds {pin.name} {pin.version} from {pin.repo}, not what is asked for here"
+        raise InputError(config.problem((*path, "version"), message, "run: gitops-gen vendor"))
+    chart = replace(chart, files=read_folder(config.root, chart.folder))
+    if chart.digest != pin.digest:
+        hint = "restore it with: gitops-gen vendor --force\nto change what it renders, use values or patches/"
+        raise InputError(
+            Problem("this chart does not match its digest in the lock", Location(chart.folder), hint=hint)
+        )
+    return chart

@@ -1,0 +1,72 @@
+"""The user's own manifests, from resources/management and resources/workload."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from gitops_gen import paths, yamlio
+from gitops_gen.config import Config
+from gitops_gen.errors import InputError, Location, Problem, raise_if_any
+from gitops_gen.kube.objects import dig, is_encrypted, malformed, unlisted
+from gitops_gen.objects.model import RESOURCES, TEMPLATES, Build, Manifest, Side, Unit
+
+_SIDES: tuple[Side, ...] = ("management", "workload")
+_MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def add(build: Build) -> None:
+    problems: list[Problem] = []
+    for name in paths.files_under(build.config.root, RESOURCES):
+        path = PurePosixPath(name)
+        if path.name.startswith(".") or path.suffix.lower() == ".md":
+            continue
+        side = next((side for side in _SIDES if side == path.parts[1]), None)
+        try:
+            if not side:
+                hint = f"move it into {RESOURCES}/management or {RESOURCES}/workload"
+                raise InputError(
+                    Problem("it is not clear which cluster this is for", Location(name), hint=hint)
+                )
+            if manifests := list(_read(build.config, name)):
+                unit_of(build, side).manifests += manifests
+        except InputError as error:
+            problems += error.problems
+    raise_if_any(problems)
+
+
+def unit_of(build: Build, side: Side) -> Unit:
+    """The unit of the user's manifests on this side, which is added when it is first needed."""
+    if unit := build.unit(side, RESOURCES):
+        return unit
+    if side == "management":  # the cluster may need these to come up, so they do not wait for it
+        unit = Unit(RESOURCES, side, depends_on=(TEMPLATES,), namespace=build.config.name)
+    else:
+        others = tuple(other.name for other in build.side(side))  # they define its kinds, and admit its pods
+        unit = Unit(RESOURCES, side, [], build.config["gitops"]["delivery"], others, "default")
+    build.units.append(unit)
+    return unit
+
+
+def _read(config: Config, name: str) -> Iterator[Manifest]:
+    path = config.root / name
+    if path.suffix.lower() not in _MANIFEST_SUFFIXES:
+        hint = "name it .yaml, .yml or .json, or move it elsewhere"
+        raise InputError(Problem("this does not look like a manifest", Location(name), hint=hint))
+    nodes = yamlio.read_file(path, name)
+    verbatim = None
+    for node in nodes:
+        document = node.plain()
+        if str(dig(document, "apiVersion")).startswith("kustomize.config.k8s.io/"):
+            hint = "every manifest here is picked up as it is; Kustomize runs in patches/"
+            raise InputError(node.problem("Kustomize does not run in this folder", hint))
+        if is_encrypted(document):  # the file is written once, for the first object in it
+            verbatim = path.read_bytes() if verbatim is None else b""
+        for body in unlisted(document):
+            if reason := malformed(body):
+                raise InputError(node.problem(f"this is not a Kubernetes object: {reason}"))
+            yield Manifest(body, node.at, verbatim=verbatim)
+    if verbatim is not None and not all(node.get("sops") for node in nodes):
+        raise InputError(
+            Problem("this file mixes encrypted and plain objects", Location(name), hint="split it")
+        )

@@ -1,0 +1,29 @@
+"""Rendering blueprint templates into manifests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from gitops_gen.blueprint import Blueprint
+from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.kube.merge import merge_objects
+from gitops_gen.kube.objects import Identity, identity, malformed
+from gitops_gen.objects.model import Manifest
+
+
+def manifests(blueprint: Blueprint, names: Iterable[str], context: dict[str, Any]) -> list[Manifest]:
+    """The objects of these templates. An object that comes again is merged into the first."""
+    found: dict[Identity, Manifest] = {}
+    for name in names:
+        at = Location(blueprint.label(name))
+        for body in blueprint.documents(name, context):
+            if reason := malformed(body):
+                raise InputError(
+                    Problem(f"this template gives something that is not an object: {reason}", at)
+                )
+            if first := found.get(identity(body)):
+                first.body = merge_objects(first.body, body)
+            else:
+                found[identity(body)] = Manifest(body, at)
+    return list(found.values())

@@ -1,0 +1,181 @@
+"""From a repository's inputs to its files, one stage after the other. Only `render` writes."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gitops_gen import (
+    __version__,
+    charts,
+    checks,
+    config,
+    delivery,
+    files,
+    hashing,
+    layers,
+    lock,
+    objects,
+    patches,
+    paths,
+    topology,
+    yamlio,
+)
+from gitops_gen.errors import CheckError, InputError, Location, Problem, raise_if_any
+from gitops_gen.hashing import retired
+from gitops_gen.kube.version import Version
+from gitops_gen.lock import ChartPin, Delivered, Lock
+from gitops_gen.objects import Build, Output, Unit, namespaces
+from gitops_gen.yamlio import Node
+
+
+@dataclass(frozen=True)
+class Options:
+    force: bool = False
+    upgrade: bool = False
+    drop_retired: bool = False
+    pull: Callable[[str, charts.Chart, bool], charts.Chart | None] | None = None  # see `ChartSources`
+
+
+DEFAULTS = Options()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A cluster that waits for Helm."""
+
+    build: Build
+    previous: Lock | None
+    retired: retired.Retired
+    options: Options
+
+
+@dataclass(frozen=True)
+class Generated:
+    build: Build
+    output: Output
+    files: dict[str, bytes]  # with the lock
+    lock: Lock
+    previous: Lock | None
+
+    def changes(self, root: Path) -> files.Changes:
+        own_charts = [unit.chart.folder for unit in self.build.units if unit.chart and unit.chart.is_local]
+        return files.compare(root, self.files, self.previous.files if self.previous else {}, own_charts)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    generated: Generated
+    changes: files.Changes
+    backup: Path | None = None
+
+
+def render(root: Path, options: Options = DEFAULTS) -> Outcome:
+    """Bring the generated files of the repository at `root` up to date."""
+    with files.exclusive(root):
+        return save(root, generate(root, options), options)
+
+
+def check(root: Path, options: Options = DEFAULTS) -> tuple[Generated, list[Problem]]:
+    """What a render would write, and each way in which the disk differs from that."""
+    with files.exclusive(root):
+        generated = generate(root, options)
+        changes = generated.changes(root)
+    return generated, [*changes.hand_edits(), *changes.staleness()]
+
+
+def generate(root: Path, options: Options = DEFAULTS, written: Node | None = None) -> Generated:
+    """What a render would write. `written` stands in for the repository's own settings."""
+    draft = begin(root, options, written)
+    return finish(draft, charts.render_all(objects.releases(draft.build)))
+
+
+def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
+    previous = _usable(lock.read(root, salvage=options.force))
+    settings = config.configure(written or layers.read_written(root), root)
+    kept = retired.find(settings, previous, drop=options.drop_retired)
+    layout = replace(topology.derive(settings), retired=tuple(kept))
+    sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
+    return Draft(objects.draft(settings, layout, sources), previous, kept, options)
+
+
+def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
+    build, previous = draft.build, draft.previous
+    objects.complete(build, renderings)
+    patches.apply(build)
+    namespaces.label(build)
+    hashing.name_templates(build)
+    machines = hashing.machines_digest(build)
+    retired.keep(build, draft.retired)
+    output = delivery.deliver(
+        build, previous.permitted if previous and not draft.options.drop_retired else ()
+    )
+    build.warnings += raise_if_any(
+        checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"]))
+    )
+    contents = files.lay_out(build, output)
+    record = _record(draft, output, machines, contents)
+    return Generated(build, output, contents | {paths.LOCK_FILE: record.text().encode()}, record, previous)
+
+
+def save(root: Path, generated: Generated, options: Options) -> Outcome:
+    """Write, unless that would lose a hand edit or let a new gitops-gen replace machines unasked."""
+    changes, previous = generated.changes(root), generated.previous
+    if changes.edited and not options.force:
+        raise CheckError(*changes.hand_edits())
+    if (
+        previous
+        and previous.tool != __version__
+        and previous.machines != generated.lock.machines
+        and not options.upgrade
+    ):
+        message = (
+            f"{previous.tool} rendered this repository, and {__version__} would change its machine templates"
+        )
+        hint = (
+            "see what that replaces with: gitops-gen plan\nthen accept it with: gitops-gen render --upgrade"
+        )
+        raise CheckError(Problem(message, Location(paths.LOCK_FILE), hint=hint))
+    return Outcome(generated, changes, files.write(root, changes))
+
+
+def _usable(previous: Lock | None) -> Lock | None:
+    if previous and Version.parse(previous.tool) > Version.parse(__version__):
+        message = f"gitops-gen {previous.tool} rendered this repository, and this is the older {__version__}"
+        raise InputError(Problem(message, Location(paths.LOCK_FILE), hint="upgrade gitops-gen"))
+    return previous
+
+
+def _record(draft: Draft, output: Output, machines: str, contents: dict[str, bytes]) -> Lock:
+    build = draft.build
+    copied = {
+        unit.name: chart
+        for unit in build.units
+        if (chart := unit.chart) and chart.files and not chart.is_local
+    }
+    return Lock(
+        provider=build.config["provider"]["name"],
+        engine=build.config["gitops"]["engine"],
+        machines=machines,
+        pools=[pool.name for pool in build.topology.workers],
+        retired=draft.retired,
+        permitted=sorted(output.permitted),
+        charts={
+            name: ChartPin(chart.name, chart.version, chart.repo, chart.digest)
+            for name, chart in copied.items()
+        },
+        units={
+            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit))
+            for unit in build.units
+        },
+        files={name: lock.digest(content) for name, content in contents.items()},
+    )
+
+
+def _release(unit: Unit) -> str:
+    if not (chart := unit.referenced_chart):
+        return ""
+    values = hashlib.sha256(yamlio.dump(unit.values).encode()).hexdigest()[:8]
+    return f"{chart.repo}/{chart.name} {chart.version} {values}"

@@ -1,0 +1,82 @@
+"""`new-cluster`: a repository's inputs, its first render and its first commit."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from gitops_gen import files, layers, paths, pipeline, yamlio
+from gitops_gen.errors import Problem
+from gitops_gen.layers.editing import Setting, edit
+from gitops_gen.programs import git
+from gitops_gen.scaffold import inputs, place, skeleton
+from gitops_gen.scaffold.inputs import Request
+from gitops_gen.vendor import Puller
+
+__all__ = ["Created", "Request", "create"]
+
+
+@dataclass(frozen=True)
+class Created:
+    root: Path
+    generated: pipeline.Generated
+    warnings: list[Problem]
+    work_tree: Path | None  # the existing one that it is part of; otherwise it is its own
+    committed: bool
+
+
+def create(request: Request) -> Created:
+    """Nothing is written until the whole repository has rendered, in a temporary folder."""
+    text, file_layer = inputs.starting_point(request)
+    settings = list(request.settings)
+    root = (request.output or Path(inputs.name_in(_merged(file_layer, settings)))).absolute()
+    site = place.inspect(root)
+    settings += place.derived_settings(site, _merged(file_layer, settings))
+    options = pipeline.Options(pull=Puller(only_needed=True))
+    with tempfile.TemporaryDirectory(prefix="gitops-gen-") as folder:
+        draft = Path(folder)
+        inputs.copy_companions(request, _merged(file_layer, settings), draft)
+        # First from the layers, so that a problem names the user's own file or flag.
+        first = pipeline.generate(draft, options, _merged(file_layer, settings))
+        text = edit(text, [*settings, *inputs.written_in(first.build.config, _merged(file_layer, settings))])
+        (draft / paths.CONFIG_FILE).write_text(inputs.with_editor_hint(text), encoding="utf-8")
+        skeleton.write(first.build, draft)
+        generated = pipeline.generate(draft, options)
+        _install(draft, root, generated)
+    commits = request.use_git and site.work_tree is None
+    if commits:
+        git.first_commit(
+            root,
+            place.branch_for(generated.build.config),
+            f"Create the cluster {generated.build.config.name}",
+        )
+    return Created(root, generated, [*request.notes, *generated.build.warnings], site.work_tree, commits)
+
+
+def _merged(file_layer: yamlio.Node, settings: list[Setting]) -> yamlio.Node:
+    merged = layers.merge_all([file_layer, *(setting.layer() for setting in settings)])
+    return yamlio.Node(merged.value, file_layer.at)  # what is missing is missing from the file
+
+
+def _install(draft: Path, root: Path, generated: pipeline.Generated) -> None:
+    """cluster.yaml goes in last of the inputs. From then on, `render` can finish an interrupted run."""
+    was_there = root.exists()
+    entries = sorted(draft.iterdir(), key=lambda entry: entry.name == paths.CONFIG_FILE)
+    root.mkdir(parents=True, exist_ok=True)
+    with files.exclusive(root):
+        place.inspect(root)  # another run may have got here first
+        try:
+            for entry in entries:
+                (shutil.copytree if entry.is_dir() else shutil.copy)(entry, root / entry.name)
+            pipeline.save(root, generated, pipeline.Options())
+        except BaseException:
+            with contextlib.suppress(OSError):
+                for entry in root.iterdir():
+                    if entry.name != ".git":
+                        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+                if not was_there:
+                    root.rmdir()
+            raise

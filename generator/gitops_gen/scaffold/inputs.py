@@ -1,0 +1,100 @@
+"""What a new repository's own files start from: the starter or `--config`, and the files that it names."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gitops_gen import paths, yamlio
+from gitops_gen.blueprint import Blueprint
+from gitops_gen.config import Config
+from gitops_gen.config.schema.validators import BadValueError, Name
+from gitops_gen.errors import InputError, Problem
+from gitops_gen.layers.editing import Setting
+from gitops_gen.yamlio import Node
+
+_STARTER = "starter.yaml"
+_EDITOR_HINT = f"# yaml-language-server: $schema={paths.EDITOR_SCHEMA_FILE}\n"
+
+
+@dataclass(frozen=True)
+class Request:
+    settings: list[Setting] = field(default_factory=list)
+    config_file: Path | None = None
+    config_text: str = ""  # in place of a file or the starter
+    output: Path | None = None
+    blueprint: Path | None = None
+    use_git: bool = True
+    notes: list[Problem] = field(default_factory=list)  # warnings to pass on
+
+
+def starting_point(request: Request) -> tuple[str, Node]:
+    if request.config_file:
+        name = str(request.config_file)
+        text = yamlio.read_text(request.config_file, name)
+    elif request.blueprint and (own := request.blueprint / _STARTER).is_file() and not request.config_text:
+        name, text = str(own), yamlio.read_text(own, str(own))
+    else:
+        name, text = paths.CONFIG_FILE, request.config_text or Blueprint.bundled().source(_STARTER)
+    return text, yamlio.read_mapping(text, name)
+
+
+def name_in(written: Node) -> str:
+    """The cluster's name if it can be a folder's. If not, the render is about to say why."""
+    try:
+        return str(Name().parse(written.text_at("name")))
+    except BadValueError:
+        return "invalid name"
+
+
+def written_in(config: Config, written: Node) -> Iterator[Setting]:
+    """Defaults that must not move later: one with the tool's version, the other with the first pool."""
+    if not written.text_at("kubernetesVersion"):
+        yield Setting.of("kubernetesVersion", config["kubernetesVersion"], "")
+    if config["controlPlane"]["schedulable"] and not written.text_at("controlPlane", "schedulable"):
+        yield Setting.of("controlPlane.schedulable", True, "")
+
+
+def with_editor_hint(text: str) -> str:
+    return text if "yaml-language-server" in text else _EDITOR_HINT + text
+
+
+def copy_companions(request: Request, written: Node, draft: Path) -> None:
+    """Copy the blueprint, and the overlays, charts and patches that the configuration names by path."""
+    if request.blueprint:
+        if not (
+            names := [
+                name for name in paths.files_under(request.blueprint, ".") if not name.startswith(".git/")
+            ]
+        ):
+            raise InputError(Problem(f"--blueprint: there is no folder with files at {request.blueprint}"))
+        _copy(request.blueprint, names, draft / paths.OWN_BLUEPRINT)
+    source = request.config_file.parent if request.config_file else Path()
+    for name in _named_paths(written):
+        if (
+            not Path(name).is_absolute()
+            and ".." not in Path(name).parts
+            and Path(name).parts
+            and paths.is_inside(source, name)
+        ):
+            _copy(source, [name] if (source / name).is_file() else paths.files_under(source, name), draft)
+
+
+def _named_paths(written: Node) -> Iterator[str]:
+    nothing = Node([], written.at)
+    yield from (entry.text for entry in (written.get("overlays") or nothing).items if "/" in entry.text)
+    for entry in (written.get("controlPlane", "patches") or nothing).items:
+        yield entry.text or entry.text_at("path")
+    yield from (
+        addon.text_at("chart")
+        for addon in (written.get("addons") or nothing).fields.values()
+        if not addon.get("repo")
+    )
+
+
+def _copy(source: Path, names: list[str], target: Path) -> None:
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / name, target / name)

@@ -1,0 +1,62 @@
+"""The folder that a new repository goes in, and what git already says about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from gitops_gen.config import Config
+from gitops_gen.config.rules.gitops import as_ssh_url, has_credential
+from gitops_gen.errors import InputError, Problem
+from gitops_gen.layers.editing import Setting
+from gitops_gen.programs import git
+from gitops_gen.yamlio import Node
+
+
+class Site(NamedTuple):
+    root: Path
+    top: Path | None  # of the git repository around it, which may be a fresh clone at `root`
+    work_tree: Path | None  # the same, unless we are to make the first commit
+
+
+def inspect(root: Path) -> Site:
+    if root.exists() and not root.is_dir():
+        raise InputError(Problem(f"{root} is a file", hint="choose another folder with --output"))
+    if root.exists() and (held := sorted(entry.name for entry in root.iterdir() if entry.name != ".git")):
+        is_ours = "cluster.yaml" in held
+        hint = (
+            "to update it, run: gitops-gen render"
+            if is_ours
+            else "choose a new or empty folder with --output"
+        )
+        raise InputError(Problem(f"{root} is not empty: it holds {held[0]}", hint=hint))
+    top = git.work_tree(root)
+    is_fresh_clone = top == root.resolve() and not git.has_commits(root)
+    return Site(root, top, None if is_fresh_clone else top)
+
+
+def derived_settings(site: Site, written: Node) -> Iterator[Setting]:
+    """The repository's address and our folder in it, where the user has not said."""
+    if site.top is None:
+        return
+    path = site.root.resolve().relative_to(site.top).as_posix()
+    if path != "." and not written.text_at("gitops", "path"):
+        yield Setting.of("gitops.path", path, "git")
+    url = as_ssh_url(git.origin(site.top))
+    lacks_key = written.text_at("gitops", "engine").lower() == "flux" and not written.text_at(
+        "gitops", "secretRef"
+    )
+    is_usable = re.match(r"https?://" if lacks_key else r"(https?|ssh)://", url) and not has_credential(url)
+    if is_usable and not written.text_at("gitops", "repoURL"):
+        yield Setting.of("gitops.repoURL", url, "git's origin")
+    if site.work_tree and git.branch(site.top) == "master" and not written.text_at("gitops", "revision"):
+        yield Setting.of("gitops.revision", "master", "git")
+
+
+def branch_for(config: Config) -> str:
+    """The branch of the first commit: the one that the engine will follow."""
+    revision = str(config["gitops"]["revision"])
+    is_branch = not re.fullmatch(r"HEAD|[0-9a-f]{40}|refs/.*|v?[0-9]+\.[0-9]+\.[0-9]+.*", revision)
+    return revision if is_branch else "main"

@@ -1,0 +1,78 @@
+"""Pulling remote charts into charts/, so that they are rendered, checked and reviewed like our own."""
+
+from __future__ import annotations
+
+import logging
+import re
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gitops_gen import lock, pipeline
+from gitops_gen.charts import Chart
+from gitops_gen.charts.chart import read_archive, read_folder
+from gitops_gen.errors import CheckError, HostError, InputError, Problem
+from gitops_gen.lock import ChartPin
+
+_NOT_THERE = re.compile(r'chart ".*" (version ".*" )?not found|: not found$', re.MULTILINE)
+
+
+@dataclass
+class Puller:
+    """Downloads each chart once. With `only_needed`, it leaves those that can stay a reference."""
+
+    only_needed: bool = False
+    pulled: dict[tuple[str, str, str], dict[str, bytes]] = field(default_factory=dict)
+
+    def __call__(self, addon: str, chart: Chart, is_needed: bool) -> Chart | None:
+        if self.only_needed and not is_needed:
+            return None
+        key = (chart.repo, chart.name, chart.version)
+        if key not in self.pulled:
+            logging.getLogger("gitops_gen").info(
+                "vendoring %s %s from %s", chart.name, chart.version, chart.repo
+            )
+            self.pulled[key] = _download(addon, chart)
+        return replace(chart, files=self.pulled[key])
+
+
+def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
+    """Pull every remote chart that charts/ does not hold intact, and render."""
+    previous, puller = lock.read(root, salvage=force), Puller()
+    pins = previous.charts if previous else {}
+
+    def pull(addon: str, chart: Chart, is_needed: bool) -> Chart | None:
+        pin = pins.get(addon)
+        if not pin or pin != ChartPin(chart.name, chart.version, chart.repo, pin.digest):
+            return puller(addon, chart, is_needed)
+        if replace(chart, files=read_folder(root, chart.folder)).digest == pin.digest:
+            return None
+        pulled = puller(addon, chart, is_needed)
+        if pulled and pulled.digest != pin.digest:
+            message = (
+                f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
+            )
+            hint = f"find out why; to accept them, remove charts.{addon} from the lock and vendor again"
+            raise CheckError(Problem(message, key=f"addons.{addon}", hint=hint))
+        return pulled
+
+    return pipeline.render(root, pipeline.Options(force=force, pull=pull))
+
+
+def _download(addon: str, chart: Chart) -> dict[str, bytes]:
+    from gitops_gen.programs import helm
+
+    with tempfile.TemporaryDirectory(prefix="gitops-gen-") as folder:
+        try:
+            return read_archive(helm.pull(chart.name, chart.repo, chart.version, Path(folder)))
+        except helm.HelmError as error:
+            if _NOT_THERE.search(str(error)):
+                message = f"{chart.repo} has no chart {chart.name} of version {chart.version}"
+                raise InputError(
+                    Problem(message, key=f"addons.{addon}", hint="check chart and version")
+                ) from None
+            message = f"cannot pull {chart.name} {chart.version} from {chart.repo}"
+            hint = (
+                f"Helm says: {' '.join(str(error).split())}\ncheck the address, the network and Helm's login"
+            )
+            raise HostError(Problem(message, key=f"addons.{addon}", hint=hint)) from None
