@@ -118,8 +118,7 @@ def _from_data(data: dict[str, Any]) -> Lock:
             all(isinstance(fields[key], type(default)) for key, default in blank.items())
             and all(isinstance(text, str) for text in (*lock.pools, *lock.permitted, *lock.files.values()))
             and all(
-                kept[0]["class"] == pool and not any(map(malformed, kept[1:]))
-                for pool, kept in lock.retired.items()
+                kept[0]["class"] == pool and not any(map(malformed, kept[1:])) for pool, kept in lock.retired.items()
             )
         )
     except (AttributeError, LookupError, TypeError, ValueError):
@@ -156,9 +155,7 @@ def _salvage(text: str) -> Lock:
 
 
 def _damaged(reason: str) -> DamagedLockError:
-    return DamagedLockError(
-        Problem(f"the lock is damaged: {reason}", Location(paths.LOCK_FILE), hint=_WAY_OUT)
-    )
+    return DamagedLockError(Problem(f"the lock is damaged: {reason}", Location(paths.LOCK_FILE), hint=_WAY_OUT))
 
 
 def _without_blanks(record: dict[str, str]) -> dict[str, str]:

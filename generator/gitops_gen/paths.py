@@ -51,9 +51,7 @@ def files_under(root: Path, folder: str | Path) -> list[str]:
     found = []
     pending = [root / folder] if (root / folder).is_dir() else []
     if pending and not is_inside(root, folder):
-        raise InputError(
-            Problem(f"{folder} leads out of the repository", hint="copy what it points to in its place")
-        )
+        raise InputError(Problem(f"{folder} leads out of the repository", hint="copy what it points to in its place"))
     while pending:
         path = pending.pop()
         name = path.relative_to(root).as_posix()

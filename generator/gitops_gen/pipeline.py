@@ -24,6 +24,7 @@ from gitops_gen import (
     yamlio,
 )
 from gitops_gen.errors import CheckError, InputError, Location, Problem, raise_if_any
+from gitops_gen.files import Changes
 from gitops_gen.hashing import retired
 from gitops_gen.kube.version import Version
 from gitops_gen.lock import ChartPin, Delivered, Lock
@@ -60,7 +61,7 @@ class Generated:
     lock: Lock
     previous: Lock | None
 
-    def changes(self, root: Path) -> files.Changes:
+    def changes(self, root: Path) -> Changes:
         own_charts = [unit.chart.folder for unit in self.build.units if unit.chart and unit.chart.is_local]
         return files.compare(root, self.files, self.previous.files if self.previous else {}, own_charts)
 
@@ -68,7 +69,7 @@ class Generated:
 @dataclass(frozen=True)
 class Outcome:
     generated: Generated
-    changes: files.Changes
+    changes: Changes
     backup: Path | None = None
 
 
@@ -109,12 +110,8 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     hashing.name_templates(build)
     machines = hashing.machines_digest(build)
     retired.keep(build, draft.retired)
-    output = delivery.deliver(
-        build, previous.permitted if previous and not draft.options.drop_retired else ()
-    )
-    build.warnings += raise_if_any(
-        checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"]))
-    )
+    output = delivery.deliver(build, previous.permitted if previous and not draft.options.drop_retired else ())
+    build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
     contents = files.lay_out(build, output)
     record = _record(draft, output, machines, contents)
     return Generated(build, output, contents | {paths.LOCK_FILE: record.text().encode()}, record, previous)
@@ -131,12 +128,8 @@ def save(root: Path, generated: Generated, options: Options) -> Outcome:
         and previous.machines != generated.lock.machines
         and not options.upgrade
     ):
-        message = (
-            f"{previous.tool} rendered this repository, and {__version__} would change its machine templates"
-        )
-        hint = (
-            "see what that replaces with: gitops-gen plan\nthen accept it with: gitops-gen render --upgrade"
-        )
+        message = f"{previous.tool} rendered this repository, and {__version__} would change its machine templates"
+        hint = "see what that replaces with: gitops-gen plan\nthen accept it with: gitops-gen render --upgrade"
         raise CheckError(Problem(message, Location(paths.LOCK_FILE), hint=hint))
     return Outcome(generated, changes, files.write(root, changes))
 
@@ -150,11 +143,7 @@ def _usable(previous: Lock | None) -> Lock | None:
 
 def _record(draft: Draft, output: Output, machines: str, contents: dict[str, bytes]) -> Lock:
     build = draft.build
-    copied = {
-        unit.name: chart
-        for unit in build.units
-        if (chart := unit.chart) and chart.files and not chart.is_local
-    }
+    copied = {unit.name: chart for unit in build.units if (chart := unit.chart) and chart.files and not chart.is_local}
     return Lock(
         provider=build.config["provider"]["name"],
         engine=build.config["gitops"]["engine"],
@@ -162,13 +151,9 @@ def _record(draft: Draft, output: Output, machines: str, contents: dict[str, byt
         pools=[pool.name for pool in build.topology.workers],
         retired=draft.retired,
         permitted=sorted(output.permitted),
-        charts={
-            name: ChartPin(chart.name, chart.version, chart.repo, chart.digest)
-            for name, chart in copied.items()
-        },
+        charts={name: ChartPin(chart.name, chart.version, chart.repo, chart.digest) for name, chart in copied.items()},
         units={
-            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit))
-            for unit in build.units
+            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit)) for unit in build.units
         },
         files={name: lock.digest(content) for name, content in contents.items()},
     )

@@ -29,9 +29,7 @@ class Puller:
             return None
         key = (chart.repo, chart.name, chart.version)
         if key not in self.pulled:
-            logging.getLogger("gitops_gen").info(
-                "vendoring %s %s from %s", chart.name, chart.version, chart.repo
-            )
+            logging.getLogger("gitops_gen").info("vendoring %s %s from %s", chart.name, chart.version, chart.repo)
             self.pulled[key] = _download(addon, chart)
         return replace(chart, files=self.pulled[key])
 
@@ -49,9 +47,7 @@ def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
             return None
         pulled = puller(addon, chart, is_needed)
         if pulled and pulled.digest != pin.digest:
-            message = (
-                f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
-            )
+            message = f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
             hint = f"find out why; to accept them, remove charts.{addon} from the lock and vendor again"
             raise CheckError(Problem(message, key=f"addons.{addon}", hint=hint))
         return pulled
@@ -68,11 +64,7 @@ def _download(addon: str, chart: Chart) -> dict[str, bytes]:
         except helm.HelmError as error:
             if _NOT_THERE.search(str(error)):
                 message = f"{chart.repo} has no chart {chart.name} of version {chart.version}"
-                raise InputError(
-                    Problem(message, key=f"addons.{addon}", hint="check chart and version")
-                ) from None
+                raise InputError(Problem(message, key=f"addons.{addon}", hint="check chart and version")) from None
             message = f"cannot pull {chart.name} {chart.version} from {chart.repo}"
-            hint = (
-                f"Helm says: {' '.join(str(error).split())}\ncheck the address, the network and Helm's login"
-            )
+            hint = f"Helm says: {' '.join(str(error).split())}\ncheck the address, the network and Helm's login"
             raise HostError(Problem(message, key=f"addons.{addon}", hint=hint)) from None

@@ -9,7 +9,6 @@ TEST_PINS = PINS | {
     "helm3": Pin("helm", "kubernetes-helm", "3.19.0", ("version", "--short"), (3, 19), (4,)),
     "helm4": replace(PINS["helm"], oldest=(4,)),
     "kubectl": Pin("kubectl", "kubernetes-client", KUBERNETES, ("version", "--client"), (1, 34), (1, 36)),
-    "kube-controller-manager": replace(PINS["kube-scheduler"], name="kube-controller-manager"),
     "flux": Pin("flux", "flux", "2.8.8", ("--version",), (2, 8), (3,)),
     "trivy": Pin("trivy", "trivy", "0.70.0", ("--version",), (0, 70), (0, 71)),
     "prometheus": Pin("prometheus", "prometheus", "2.34.0", ("--version",), (2, 34), (3,)),

@@ -33,9 +33,7 @@ class Blueprint:
             environment.globals.update(
                 source=self.source,
                 exists=self.has,
-                document=jinja2.pass_context(
-                    lambda c, name, /, **more: self.document(name, c.get_all() | more)
-                ),
+                document=jinja2.pass_context(lambda c, name, /, **more: self.document(name, c.get_all() | more)),
                 text=jinja2.pass_context(lambda c, name, /, **more: self.text(name, c.get_all() | more)),
             )
 

@@ -44,9 +44,7 @@ class LineMarks(Extension):
                 yield token
                 continue
             *lines, last = token.value.split("\n")
-            marked = [
-                f"{line}\ue002{stream.filename}\ue003{token.lineno + i}" for i, line in enumerate(lines)
-            ]
+            marked = [f"{line}\ue002{stream.filename}\ue003{token.lineno + i}" for i, line in enumerate(lines)]
             yield Token(token.lineno, "data", "\n".join([*marked, last]))
 
 

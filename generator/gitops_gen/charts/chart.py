@@ -81,13 +81,9 @@ def read_archive(archive: Path) -> dict[str, bytes]:
                 if member.isdir() or PurePosixPath(name).name in _GIT_SETTINGS:
                     continue
                 if not (member.isfile() and paths.is_generated(f"charts/{name}")):
-                    raise InputError(
-                        Problem(f"{archive.name} holds {member.name!r}, which is not a plain file")
-                    )
+                    raise InputError(Problem(f"{archive.name} holds {member.name!r}, which is not a plain file"))
                 if (size := size + member.size) > MAX_CHART_BYTES:
-                    raise InputError(
-                        Problem(f"{archive.name} is over the limit of {MAX_CHART_BYTES >> 20} MiB")
-                    )
+                    raise InputError(Problem(f"{archive.name} is over the limit of {MAX_CHART_BYTES >> 20} MiB"))
                 if stream := tar.extractfile(member):
                     files[name] = _with_lf(stream.read())
     except (tarfile.TarError, EOFError) as error:

@@ -58,26 +58,16 @@ def render_alone(release: Release) -> Rendering:
         chart = release.chart.write(Path(folder, "chart"))
         try:
             first, *second = (
-                documents(
-                    helm.template(
-                        chart, release.name, release.namespace, release.kube_version, release.values
-                    )
-                )
+                documents(helm.template(chart, release.name, release.namespace, release.kube_version, release.values))
                 for _ in range(1 if release.chart.bundled else 2)
             )
         except helm.HelmError as error:
-            return Rendering(
-                [], f"Helm cannot render the chart {release.chart.name}: {error}".replace(folder, "")
-            )
+            return Rendering([], f"Helm cannot render the chart {release.chart.name}: {error}".replace(folder, ""))
         except InputError as error:
-            return Rendering(
-                [], f"the chart {release.chart.name} renders bad YAML: {error.problems[0].message}"
-            )
+            return Rendering([], f"the chart {release.chart.name} renders bad YAML: {error.problems[0].message}")
     if second and first != second[0]:
         sources = sorted({document.source for document in first if document not in second[0]})
-        return Rendering(
-            [], f"the chart {release.chart.name} renders differently each time, in {', '.join(sources)}"
-        )
+        return Rendering([], f"the chart {release.chart.name} renders differently each time, in {', '.join(sources)}")
     return Rendering(first)
 
 

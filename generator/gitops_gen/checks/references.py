@@ -15,9 +15,7 @@ def objects_are_unique(subject: Subject) -> Iterator[Problem]:
         seen: dict[Identity, Manifest] = {}
         for manifest in manifests:
             if (first := seen.setdefault(manifest.identity, manifest)) is not manifest:
-                yield manifest.problem(
-                    f"this also comes from {first.origin}", "to change that one, use patches/"
-                )
+                yield manifest.problem(f"this also comes from {first.origin}", "to change that one, use patches/")
 
 
 def template_references(cluster_class: Obj) -> Iterator[Obj]:
@@ -43,9 +41,7 @@ def classes_find_their_templates(subject: Subject) -> Iterator[Problem]:
                 manifest.identity.namespace,
                 ref.get("name"),
             ) not in present:
-                yield manifest.problem(
-                    f"it refers to {ref.get('kind')} {ref.get('name')}, which is not rendered"
-                )
+                yield manifest.problem(f"it refers to {ref.get('kind')} {ref.get('name')}, which is not rendered")
         kinds = [(ref.get("apiVersion"), ref.get("kind")) for ref in references]
         classes = _names(manifest.body, "class", "spec", "workers", "machineDeployments")
         for patch in maps_at(manifest.body, "spec", "patches"):
@@ -75,16 +71,11 @@ def clusters_fit_their_classes(subject: Subject) -> Iterator[Problem]:
                 yield manifest.problem(f"its class has no pool {wanted}", did_you_mean(wanted, known))
         declared = _names(cluster_class, "name", "spec", "variables")
         overrides = (
-            _names(part, "name", "variables", "overrides")
-            for part in (topology.get("controlPlane"), *deployments)
+            _names(part, "name", "variables", "overrides") for part in (topology.get("controlPlane"), *deployments)
         )
-        for variable in sorted(
-            {*_names(topology, "name", "variables"), *(n for names in overrides for n in names)}
-        ):
+        for variable in sorted({*_names(topology, "name", "variables"), *(n for names in overrides for n in names)}):
             if variable not in declared:
-                yield manifest.problem(
-                    f"its class declares no variable {variable}", did_you_mean(variable, declared)
-                )
+                yield manifest.problem(f"its class declares no variable {variable}", did_you_mean(variable, declared))
 
 
 def sets_find_their_payloads(subject: Subject) -> Iterator[Problem]:
@@ -93,10 +84,7 @@ def sets_find_their_payloads(subject: Subject) -> Iterator[Problem]:
     for manifest in subject.cluster_api("ClusterResourceSet"):
         for resource in maps_at(manifest.body, "spec", "resources"):
             name = str(resource.get("name"))
-            if (
-                resource.get("kind") == "ConfigMap"
-                and ("ConfigMap", manifest.identity.namespace, name) not in present
-            ):
+            if resource.get("kind") == "ConfigMap" and ("ConfigMap", manifest.identity.namespace, name) not in present:
                 yield manifest.problem(f"it refers to the ConfigMap {name}, which is not rendered")
         selector = dig(manifest.body, "spec", "clusterSelector", "matchLabels")
         clusters = (labels_of(cluster.body).items() for cluster in subject.cluster_api("Cluster"))

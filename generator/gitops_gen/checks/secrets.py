@@ -16,9 +16,7 @@ def secrets_hold_no_plain_data(subject: Subject) -> Iterator[Problem]:
         if (group, kind) != ("", "Secret") or f"{namespace}/{name}" in subject.allowed_secrets:
             continue
         values = strings([manifest.body.get("data"), manifest.body.get("stringData")])
-        if any(
-            value and not (manifest.verbatim is not None and value.startswith("ENC[")) for value in values
-        ):
+        if any(value and not (manifest.verbatim is not None and value.startswith("ENC[")) for value in values):
             hint = f"{ALTERNATIVES}\nif nothing in it is secret, add {namespace}/{name} to secrets.allow"
             yield manifest.problem("this would put a Secret's plain data in git", hint)
 

@@ -17,16 +17,10 @@ class Subject:
     @classmethod
     def of(cls, folders: list[Folder], allowed_secrets: Iterable[str] = ()) -> Subject:
         def manifests(workload: bool) -> list[Manifest]:
-            chosen = (
-                folder for folder in folders if folder.path.startswith("rendered/workload/") == workload
-            )
+            chosen = (folder for folder in folders if folder.path.startswith("rendered/workload/") == workload)
             return [manifest for folder in chosen for manifest in folder.manifests]
 
         return cls(manifests(False), manifests(True), frozenset(allowed_secrets))
 
     def cluster_api(self, kind: str) -> list[Manifest]:
-        return [
-            m
-            for m in self.management
-            if m.body["kind"] == kind and "cluster.x-k8s.io/" in m.body["apiVersion"]
-        ]
+        return [m for m in self.management if m.body["kind"] == kind and "cluster.x-k8s.io/" in m.body["apiVersion"]]

@@ -28,9 +28,7 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
             file_contents(spec),
             by_name(spec, "clusterConfiguration", "scheduler", "extraArgs").get("config", ""),
         )
-        urls = [
-            str(extender.get("urlPrefix")) for extender in maps_at(_parsed(files.get(path, "")), "extenders")
-        ]
+        urls = [str(extender.get("urlPrefix")) for extender in maps_at(_parsed(files.get(path, "")), "extenders")]
         if not (services or any("//tas-service." in url for url in urls)):
             continue
         for gap in _gaps(spec, files, path):
@@ -38,8 +36,7 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
         for service in services if urls else []:
             _, _, namespace, name = service.identity
             served = {
-                f"https://{name}.{namespace}.svc:{port.get('port')}"
-                for port in maps_at(service.body, "spec", "ports")
+                f"https://{name}.{namespace}.svc:{port.get('port')}" for port in maps_at(service.body, "spec", "ports")
             }
             if not served.intersection(urls):
                 yield service.problem(
@@ -62,14 +59,8 @@ def _gaps(spec: Obj, files: dict[str, str], config_path: str) -> Iterator[str]:
         yield "no command mints the scheduler's certificate"
     for step in ("init", "join"):
         folder = dig(spec, f"{step}Configuration", "patches", "directory")
-        patches = [
-            _parsed(text)
-            for path, text in sorted(files.items())
-            if path.startswith(f"{folder}/kube-scheduler")
-        ]
-        if [policy for patch in patches for policy in _dns_policies(patch)][-1:] != [
-            "ClusterFirstWithHostNet"
-        ]:
+        patches = [_parsed(text) for path, text in sorted(files.items()) if path.startswith(f"{folder}/kube-scheduler")]
+        if [policy for patch in patches for policy in _dns_policies(patch)][-1:] != ["ClusterFirstWithHostNet"]:
             yield f"after kubeadm {step}, the scheduler's dnsPolicy is not ClusterFirstWithHostNet"
 
 
@@ -94,18 +85,13 @@ def pods_find_their_certificates(subject: Subject) -> Iterator[Problem]:
 
 
 def _minted_mounts(manifest: Manifest) -> list[str]:
-    paths = (
-        str(dig(volume, "hostPath", "path"))
-        for volume in maps_at(pod_template(manifest.body), "spec", "volumes")
-    )
+    paths = (str(dig(volume, "hostPath", "path")) for volume in maps_at(pod_template(manifest.body), "spec", "volumes"))
     return [path.removeprefix(f"{_FOLDER}/") for path in paths if path.startswith(f"{_FOLDER}/")]
 
 
 def _mints(spec: Obj, folder: str) -> bool:
     commands = spec.get("preKubeadmCommands")
-    is_run = isinstance(commands, list) and any(
-        f"{_FOLDER}/mint.sh {folder} " in str(command) for command in commands
-    )
+    is_run = isinstance(commands, list) and any(f"{_FOLDER}/mint.sh {folder} " in str(command) for command in commands)
     return is_run and f"{_FOLDER}/mint.sh" in file_contents(spec)
 
 

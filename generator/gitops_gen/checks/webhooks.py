@@ -24,9 +24,7 @@ def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
         spec = kubeadm_spec(manifest.body)
         files = maps_at(spec, "files")
         for path in _repeated(file.get("path") for file in files):
-            yield manifest.problem(
-                f"the file {path} is written twice", "gitops-gen may write one of the two itself"
-            )
+            yield manifest.problem(f"the file {path} is written twice", "gitops-gen may write one of the two itself")
         for file in files:
             if file.get("content") and file.get("contentFrom"):
                 yield manifest.problem(f"the file {file.get('path')} has both content and contentFrom")
@@ -35,27 +33,21 @@ def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
                 yield manifest.problem(message, "split it, or take it from a Secret")
         lists = [maps_at(spec, "clusterConfiguration", *component, "extraArgs") for component in _COMPONENTS]
         lists += [
-            maps_at(spec, f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs")
-            for step in ("init", "join")
+            maps_at(spec, f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs") for step in ("init", "join")
         ]
         for flags in lists:
             yield from (
-                manifest.problem(f"the flag {name} is set twice")
-                for name in _repeated(f.get("name") for f in flags)
+                manifest.problem(f"the flag {name} is set twice") for name in _repeated(f.get("name") for f in flags)
             )
             for name in (str(flag.get("name")) for flag in flags):
                 if name.startswith("-"):
-                    yield manifest.problem(
-                        f"kubeadm would pass the flag {name} as --{name}", "drop its dashes"
-                    )
+                    yield manifest.problem(f"kubeadm would pass the flag {name} as --{name}", "drop its dashes")
         waits = [
             dig(spec, f"{step}Configuration", "timeouts", "controlPlaneComponentHealthCheckSeconds")
             for step in ("init", "join")
         ]
         if "ControlPlane" in manifest.body["kind"] and waits[0] != waits[1]:
-            yield manifest.problem(
-                "controlPlaneComponentHealthCheckSeconds must be the same for init and join"
-            )
+            yield manifest.problem("controlPlaneComponentHealthCheckSeconds must be the same for init and join")
 
 
 def topology_is_admitted(subject: Subject) -> Iterator[Problem]:
@@ -71,17 +63,11 @@ def topology_is_admitted(subject: Subject) -> Iterator[Problem]:
             yield manifest.problem(f"{count} control-plane nodes cannot keep etcd's quorum", "use 1, 3 or 5")
         deployments = maps_at(topology, "workers", "machineDeployments")
         for name in _repeated(deployment.get("name") for deployment in deployments):
-            yield manifest.problem(
-                f"two MachineDeployments would be called {name}", "rename one of their pools"
-            )
+            yield manifest.problem(f"two MachineDeployments would be called {name}", "rename one of their pools")
         for part in (topology.get("controlPlane"), *deployments):
-            is_scaled = any(
-                dig(part, "metadata", "annotations", key) for key in (AUTOSCALER_MIN, AUTOSCALER_MAX)
-            )
+            is_scaled = any(dig(part, "metadata", "annotations", key) for key in (AUTOSCALER_MIN, AUTOSCALER_MAX))
             if is_scaled and dig(part, "replicas") is not None:
-                yield manifest.problem(
-                    f"{dig(part, 'name')} has both replicas and the autoscaler's annotations"
-                )
+                yield manifest.problem(f"{dig(part, 'name')} has both replicas and the autoscaler's annotations")
             labels = dig(part, "metadata", "labels")
             for key, value in labels.items() if isinstance(labels, dict) else ():
                 if not (is_label_key(key) and isinstance(value, str) and is_label_value(value)):

@@ -50,9 +50,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="gitops-gen %(version)s")
 def cli() -> None:
     """Render a whole GitOps repository per Kubernetes cluster from one short cluster.yaml.

@@ -30,9 +30,7 @@ repository = click.argument(
 
 
 def format_option(*choices: str) -> Callable[[Any], Any]:
-    return click.option(
-        "--format", "style", type=click.Choice(choices), default=choices[0], show_default=True
-    )
+    return click.option("--format", "style", type=click.Choice(choices), default=choices[0], show_default=True)
 
 
 class _Progress(logging.Handler):
@@ -94,17 +92,11 @@ def print_outcome(outcome: Outcome) -> None:
     warn(outcome.generated.build.warnings)
     if outcome.backup:
         click.echo(f"Copies of the hand-edited files are in {outcome.backup}", err=True)
-    marks = {name: "A" if name in changes.added else "M" for name in changes.write} | dict.fromkeys(
-        changes.delete, "D"
-    )
+    marks = {name: "A" if name in changes.added else "M" for name in changes.write} | dict.fromkeys(changes.delete, "D")
     for name in sorted(marks) if len(marks) <= 40 else ():
         click.echo(f"{marks[name]} {name}")
-    summary = f"Wrote {counted(len(changes.write), 'file')}" + f", removed {len(changes.delete)}" * bool(
-        changes.delete
-    )
+    summary = f"Wrote {counted(len(changes.write), 'file')}" + f", removed {len(changes.delete)}" * bool(changes.delete)
     click.echo(f"{summary}." if changes else "Up to date.")
     if pools := outcome.generated.lock.retired:
         kept = ", ".join(pools)
-        click.echo(
-            f"Keeping the class of {kept}. Once its removal has synced, run: gitops-gen render --drop-retired"
-        )
+        click.echo(f"Keeping the class of {kept}. Once its removal has synced, run: gitops-gen render --drop-retired")

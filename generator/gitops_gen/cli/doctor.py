@@ -25,6 +25,6 @@ def command(install: bool) -> None:
         state = click.style(
             f"{finding.state:8}", fg={"ok": "green", "later": "yellow", "problem": "red"}[finding.state]
         )
-        click.echo(f"{state}{finding.subject:16}{finding.detail}")
+        click.echo(f"{state}{finding.subject:25}{finding.detail}")
     if any(finding.state == "problem" for finding in findings):
         sys.exit(HostError.exit_code)

@@ -29,13 +29,9 @@ _path = click.Path(path_type=Path)
 
 @click.command("new-cluster")
 @click.argument("name", required=False)
-@click.option(
-    "--config", type=_path, metavar="FILE", help="Start from this cluster.yaml, with no starter content."
-)
+@click.option("--config", type=_path, metavar="FILE", help="Start from this cluster.yaml, with no starter content.")
 @click.option("--output", type=_path, metavar="DIR", help="The repository's folder.  [default: ./NAME]")
-@click.option(
-    "--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack or metal3."
-)
+@click.option("--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack or metal3.")
 @click.option("--engine", metavar="E", help="argocd (default), flux or none.")
 @click.option("--delivery", metavar="D", help="How add-ons arrive: sync (default), crs or helm.")
 @click.option("--repo-url", metavar="URL", help="Where you will push the repository.")
@@ -77,9 +73,7 @@ def command(
         for flag, value in flags.items()
         if value is not None
     ]
-    request = scaffold.Request(
-        [*settings, *map(Setting.parse, assignments)], config, "", output, blueprint, not no_git
-    )
+    request = scaffold.Request([*settings, *map(Setting.parse, assignments)], config, "", output, blueprint, not no_git)
     if from_kind:
         from gitops_gen.scaffold.from_kind import convert
 
@@ -111,9 +105,7 @@ def _report(created: scaffold.Created) -> None:
             branch = tree.add(Text(entry.name + "/" * entry.is_dir()))
             for folder in sorted(entry.iterdir()) if entry.name == "rendered" else ():
                 parts = ", ".join(sorted(part.name for part in folder.glob("*") if part.is_dir()))
-                branch.add(
-                    Text.assemble(folder.name + "/" * folder.is_dir(), (f"  {parts}" * bool(parts), "dim"))
-                )
+                branch.add(Text.assemble(folder.name + "/" * folder.is_dir(), (f"  {parts}" * bool(parts), "dim")))
     Console().print(tree)
     warn(created.warnings)
     click.echo("\nNext steps:")
@@ -133,14 +125,10 @@ def _next_steps(created: scaffold.Created, where: str) -> list[str]:
         is_github = config["review"]["ci"] == "github"
         target = created.work_tree / ci.replace("gitops-gen", config.name)
         steps.append(
-            f"Move the CI workflow {ci} to {target}"
-            if is_github
-            else f"Include {gitops['path']}/{ci} from {target}"
+            f"Move the CI workflow {ci} to {target}" if is_github else f"Include {gitops['path']}/{ci} from {target}"
         )
     if gitops["engine"] != "none":
-        steps.append(
-            f"{'Push' if created.committed else 'Commit, and push'} to {gitops['repoURL'] or 'that URL'}"
-        )
+        steps.append(f"{'Push' if created.committed else 'Commit, and push'} to {gitops['repoURL'] or 'that URL'}")
     steps.append("On the management cluster: kubectl apply --server-side -k rendered/bootstrap")
     if "rendered/helm/install.sh" in created.generated.files:
         steps.append("With the new cluster's kubeconfig: rendered/helm/install.sh")

@@ -22,9 +22,7 @@ def basics(flags: dict[str, str | None]) -> tuple[str, dict[str, str | None]]:
     }
     answers = dict(flags)
     for flag, (options, default) in choices.items():
-        answers[flag] = flags[flag] or click.prompt(
-            flag.title(), type=click.Choice(options), default=default, err=True
-        )
+        answers[flag] = flags[flag] or click.prompt(flag.title(), type=click.Choice(options), default=default, err=True)
     if answers["engine"] != "none" and not flags["repo_url"]:
         answers["repo_url"] = (
             click.prompt("Repository URL (empty for later)", default="", show_default=False, err=True) or None
@@ -46,9 +44,7 @@ def missing_settings(problems: Sequence[Problem]) -> list[Setting]:
         for problem in problems
     }
     askable = ("provider.", "nodeDefaults.machine.")
-    if not all(
-        key.startswith(askable) and problem.message == "this is required" for key, problem in keys.items()
-    ):
+    if not all(key.startswith(askable) and problem.message == "this is required" for key, problem in keys.items()):
         return []
     answers = []
     for key, problem in keys.items():

@@ -37,9 +37,7 @@ def show_config(root: Path, style: str, origins: bool) -> None:
     data = _given(settings.data)
     rows = list(_origins(data, settings, ())) if origins else []
     if style == "json":
-        print_json(
-            {key: {"value": value, "origin": origin} for key, value, origin in rows} if origins else data
-        )
+        print_json({key: {"value": value, "origin": origin} for key, value, origin in rows} if origins else data)
     elif origins:
         for key, value, origin in rows:
             line = f"{key}: {_on_one_line(value)}"

@@ -31,9 +31,7 @@ def configure(written: Node, root: Path) -> Config:
     blueprint = Blueprint.of(root)
     source, overlays = layers.stack(written, root, blueprint)
     source, problems = defaults.complete_nodes(source)
-    data, schema_problems = read(
-        load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source
-    )
+    data, schema_problems = read(load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source)
     problems += [problem for problem in schema_problems if not _is_implied(problem, source)]
     defaults.fill(data)
     config = Config(data, source, root, blueprint, overlays)
@@ -54,9 +52,7 @@ def check_format(written: Node, kind: str) -> None:
     }
     if (found := written.text_at("kind")) != kind and found in uses:
         raise InputError(
-            written.problem(
-                f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",)
-            )
+            written.problem(f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",))
         )
 
 
@@ -66,9 +62,7 @@ def _known_provider(source: Node, blueprint: Blueprint) -> str:
         raise InputError(provider.problem("expected a map", f"write: provider: {{name: {provider.text}}}"))
     if name not in known:
         raise InputError(
-            source.problem(
-                f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name")
-            )
+            source.problem(f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name"))
         )
     return name
 

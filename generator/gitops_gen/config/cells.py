@@ -16,18 +16,13 @@ def feature_terms(features: dict[str, Any]) -> list[dict[str, Any]]:
     kernel = features["kernel"]
     terms = [
         ("cpu.cpuid", {flag.upper(): {"op": "Exists"} for flag in features["cpu"]}),
-        *(
-            ("pci.device", {key: _one_of(id_) for key, id_ in device.items() if id_})
-            for device in features["pci"]
-        ),
+        *(("pci.device", {key: _one_of(id_) for key, id_ in device.items() if id_}) for device in features["pci"]),
         ("kernel.loadedmodule", {module.replace("-", "_"): {"op": "Exists"} for module in kernel["modules"]}),
         ("kernel.config", {key.removeprefix("CONFIG_"): _one_of("y", "m") for key in kernel["config"]}),
         ("kernel.version", {"full": _at_least(kernel["minVersion"])} if kernel["minVersion"] else {}),
         *((term["feature"], _given(term["matchExpressions"])) for term in features["expressions"]),
     ]
-    return [
-        {"feature": feature, "matchExpressions": expressions} for feature, expressions in terms if expressions
-    ]
+    return [{"feature": feature, "matchExpressions": expressions} for feature, expressions in terms if expressions]
 
 
 def _one_of(*values: str) -> dict[str, Any]:
@@ -48,6 +43,4 @@ def _numbers_from(lowest: int) -> str:
 
 
 def _given(expressions: dict[str, Any]) -> dict[str, Any]:
-    return {
-        key: {field: value for field, value in test.items() if value} for key, test in expressions.items()
-    }
+    return {key: {field: value for field, value in test.items() if value} for key, test in expressions.items()}

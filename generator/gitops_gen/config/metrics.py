@@ -79,7 +79,5 @@ def _parsed(query: str, has_matchers: bool, has_rate: bool) -> str:
     if kind in ("MatrixSelector", "SubqueryExpr", "StringLiteral", "NumberLiteral"):
         raise BadValueError("this does not give one current value per series", "for a counter, set rate: 2m")
     if has_matchers or (has_rate and (kind != "VectorSelector" or not query.endswith("}"))):
-        raise BadValueError(
-            "labels and rate go with the plain name of a series", "write them into the expression"
-        )
+        raise BadValueError("labels and rate go with the plain name of a series", "write them into the expression")
     return f"{query}\n" if "#" in query else query  # a comment runs to the end of its line

@@ -36,18 +36,12 @@ def add(build: Build, output: Output) -> None:
     children = _take_registration_rights(build, namespace)
     addons = synced_addons(build)
     output.folders.append(Folder(MANAGEMENT, [], cluster_folders(output)))
-    children.append(
-        _application(build, "cluster", "cluster", [_git(build, MANAGEMENT)], _HERE | {"namespace": name})
-    )
+    children.append(_application(build, "cluster", "cluster", [_git(build, MANAGEMENT)], _HERE | {"namespace": name}))
     children += [_addon(build, unit) for unit in addons]
     for side, project in _PROJECTS.items():
         units = [unit for unit in addons if unit.side == side]
-        folders = {unit.folder for unit in units} | set(
-            cluster_folders(output) if side == "management" else ()
-        )
-        objects = [
-            m.identity for folder in output.folders if folder.path in folders for m in folder.manifests
-        ]
+        folders = {unit.folder for unit in units} | set(cluster_folders(output) if side == "management" else ())
+        objects = [m.identity for folder in output.folders if folder.path in folders for m in folder.manifests]
         if folders:
             children.append(_child_project(build, project, objects, units, output.permitted))
     root_kinds = {("argoproj.io", "Application"), ("argoproj.io", "AppProject")}
@@ -118,9 +112,7 @@ def _application(
         },
     }
     namespace = build.config["gitops"]["namespace"]
-    return make(
-        _API, "Application", scoped(build, name), namespace, metadata={"annotations": options}, spec=spec
-    )
+    return make(_API, "Application", scoped(build, name), namespace, metadata={"annotations": options}, spec=spec)
 
 
 def _child_project(
@@ -133,9 +125,7 @@ def _child_project(
         if name
     }
     permitted |= {f"{project} cluster-kind {o.group}/{o.kind}" for o in objects if not o.namespace}
-    permitted |= {
-        f"{project} kind {o.group}/{o.kind}" for o in objects if o.namespace and project == "cluster"
-    }
+    permitted |= {f"{project} kind {o.group}/{o.kind}" for o in objects if o.namespace and project == "cluster"}
 
     def allowed(what: str) -> list[str]:
         return sorted(entry.split()[-1] for entry in permitted if entry.startswith(f"{project} {what} "))
@@ -156,9 +146,7 @@ def _child_project(
     return _project(build, project, destinations, repos, **limits)
 
 
-def _project(
-    build: Build, name: str, destinations: list[dict[str, str]], repos: list[str], **limits: Any
-) -> Manifest:
+def _project(build: Build, name: str, destinations: list[dict[str, str]], repos: list[str], **limits: Any) -> Manifest:
     spec = {"sourceRepos": [repo_url(build), *sorted(set(repos))], "destinations": destinations}
     spec |= {key: kinds for key, kinds in limits.items() if kinds}
     return make(_API, "AppProject", scoped(build, name), build.config["gitops"]["namespace"], spec=spec)

@@ -17,15 +17,11 @@ CRS = f"{MANAGEMENT}/crs"
 
 def make(api_version: str, kind: str, name: str, namespace: str, **fields: Any) -> Manifest:
     metadata = {"name": name, "namespace": namespace} | fields.pop("metadata", {})
-    return Manifest(
-        {"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}, Location(CONFIG_FILE)
-    )
+    return Manifest({"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}, Location(CONFIG_FILE))
 
 
 def repo_url(build: Build) -> str:
-    return str(
-        build.config["gitops"]["repoURL"] or f"https://set-gitops-repo-url.invalid/{build.config.name}.git"
-    )
+    return str(build.config["gitops"]["repoURL"] or f"https://set-gitops-repo-url.invalid/{build.config.name}.git")
 
 
 def path_in_git(build: Build, folder: str) -> str:

@@ -62,11 +62,7 @@ def _annotation_size(text: str) -> int:
 def _text(manifest: Manifest) -> str:
     text = yamlio.dump(manifest.body)
     if len(text.encode()) > _MAX_BYTES:  # most of a very large CRD is indentation
-        text = (
-            "---\n"
-            + json.dumps(manifest.body, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
-            + "\n"
-        )
+        text = "---\n" + json.dumps(manifest.body, separators=(",", ":"), sort_keys=True, ensure_ascii=False) + "\n"
     if len(text.encode()) > _MAX_BYTES:
         raise InputError(
             manifest.problem("this does not fit in a ConfigMap's 1 MiB", "give its add-on another delivery")
@@ -80,9 +76,7 @@ def _payload(build: Build, name: str, text: str) -> Manifest:
 
 def _sets(build: Build, name: str, strategy: str, payloads: list[Manifest]) -> Iterator[Manifest]:
     for number, start in enumerate(range(0, len(payloads), _MAX_PAYLOADS), 1):
-        resources = [
-            {"kind": "ConfigMap", "name": p.identity.name} for p in payloads[start : start + _MAX_PAYLOADS]
-        ]
+        resources = [{"kind": "ConfigMap", "name": p.identity.name} for p in payloads[start : start + _MAX_PAYLOADS]]
         selector = {"matchLabels": {CLUSTER_LABEL: build.config.name}}
         yield make(
             "addons.cluster.x-k8s.io/v1beta2",

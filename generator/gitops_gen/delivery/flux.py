@@ -27,7 +27,9 @@ from gitops_gen.objects.model import CLASS, CLUSTER, LAYERS, TEMPLATES
 
 _ADDONS, _RELEASES = f"{GITOPS}/addons", f"{GITOPS}/releases"
 # Not `Available`: that needs ready nodes, which need the CNI, which waits for this.
-_INITIALIZED = "has(status.conditions) && status.conditions.exists(c, c.type == 'ControlPlaneInitialized' && c.status == 'True')"
+_INITIALIZED = (
+    "has(status.conditions) && status.conditions.exists(c, c.type == 'ControlPlaneInitialized' && c.status == 'True')"
+)
 
 
 def add(build: Build, output: Output) -> None:
@@ -42,15 +44,11 @@ def add(build: Build, output: Output) -> None:
         _top(build, CLASS, cluster_class, after=TEMPLATES),
         _top(build, CLUSTER, cluster, after=CLASS, **health),
     ]
-    if (
-        crs
-    ):  # deleting a set deletes nothing from the workload cluster, and one left behind would keep applying
+    if crs:  # deleting a set deletes nothing from the workload cluster, and one left behind would keep applying
         top.append(_top(build, "crs", CRS, after=TEMPLATES, deletionPolicy="Delete"))
     if addons := synced_addons(build):
         top.append(_top(build, "addons", _ADDONS, after=TEMPLATES))
-        output.folders.append(
-            Folder(_ADDONS, [k for unit in addons for k in _kustomizations(build, unit, addons)])
-        )
+        output.folders.append(Folder(_ADDONS, [k for unit in addons for k in _kustomizations(build, unit, addons)]))
         output.folders += [
             Folder(f"{_RELEASES}/{u.name}", release_objects(build, u)) for u in addons if u.referenced_chart
         ]
@@ -70,9 +68,7 @@ def _git_repository(build: Build) -> Manifest:
     spec = {"interval": "1m", "url": repo_url(build), "ref": {field: gitops["revision"]}}
     if gitops["secretRef"]:
         spec["secretRef"] = {"name": gitops["secretRef"]}
-    return make(
-        "source.toolkit.fluxcd.io/v1", "GitRepository", build.config.name, gitops["namespace"], spec=spec
-    )
+    return make("source.toolkit.fluxcd.io/v1", "GitRepository", build.config.name, gitops["namespace"], spec=spec)
 
 
 def _top(build: Build, name: str, folder: str, after: str = "", **spec: Any) -> Manifest:
@@ -87,9 +83,7 @@ def _kustomizations(build: Build, unit: Unit, synced: list[Unit]) -> list[Manife
     layers = [CLUSTER] if unit.side == "workload" else [name for name in unit.depends_on if name in LAYERS]
     needs = [{"name": scoped(build, layer), "namespace": engine_namespace} for layer in layers]
     needs += [
-        {"name": _last_name(other)}
-        for other in synced
-        if other.side == unit.side and other.name in unit.depends_on
+        {"name": _last_name(other)} for other in synced if other.side == unit.side and other.name in unit.depends_on
     ]
     made = []
     if unit.has_folder:

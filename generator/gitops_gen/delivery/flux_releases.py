@@ -19,9 +19,7 @@ _KEEP = {
 def release_objects(build: Build, unit: Unit) -> list[Manifest]:
     chart, namespace = unit.chart, build.config.name
     assert chart is not None
-    source = {"url": chart.repo, "interval": "1h"} | (
-        {"type": "oci"} if chart.repo.startswith("oci://") else {}
-    )
+    source = {"url": chart.repo, "interval": "1h"} | ({"type": "oci"} if chart.repo.startswith("oci://") else {})
     # Retrying in place never uninstalls. The pods of a critical add-on may each wait for another's.
     action = {
         "crds": "CreateReplace",
@@ -43,12 +41,8 @@ def release_objects(build: Build, unit: Unit) -> list[Manifest]:
         },
         "install": action,
         "upgrade": action,
-        "driftDetection": {
-            "mode": "warn" if unit.critical else "enabled"
-        },  # operators edit their own objects
-        "postRenderers": [
-            {"kustomize": {"patches": [{"target": {"kind": kept}, "patch": yamlio.dump(_KEEP)}]}}
-        ],
+        "driftDetection": {"mode": "warn" if unit.critical else "enabled"},  # operators edit their own objects
+        "postRenderers": [{"kustomize": {"patches": [{"target": {"kind": kept}, "patch": yamlio.dump(_KEEP)}]}}],
     }
     if unit.values:
         spec["values"] = unit.values
@@ -57,7 +51,5 @@ def release_objects(build: Build, unit: Unit) -> list[Manifest]:
     never_pruned = {"annotations": {FLUX_PRUNE: "disabled"}}  # deleting a HelmRelease uninstalls it
     return [
         make("source.toolkit.fluxcd.io/v1", "HelmRepository", unit.name, namespace, spec=source),
-        make(
-            "helm.toolkit.fluxcd.io/v2", "HelmRelease", unit.name, namespace, metadata=never_pruned, spec=spec
-        ),
+        make("helm.toolkit.fluxcd.io/v2", "HelmRelease", unit.name, namespace, metadata=never_pruned, spec=spec),
     ]

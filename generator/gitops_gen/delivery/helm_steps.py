@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen import yamlio
-from gitops_gen.objects.file_names import file_names
 from gitops_gen.objects import Build, Manifest, Output, Unit
+from gitops_gen.objects.file_names import file_names
 
 FOLDER = "rendered/helm"
 

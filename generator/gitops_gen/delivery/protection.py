@@ -22,9 +22,7 @@ def protect(build: Build) -> None:
             if manifest.verbatim is not None or (manifest.from_chart and unit.delivery == "helm"):
                 continue  # what is reviewed is what is applied, and these are applied without our marks
             body = manifest.body
-            is_machinery = (
-                unit.name in LAYERS or is_template(body) or body["kind"] in ("Cluster", "ClusterClass")
-            )
+            is_machinery = unit.name in LAYERS or is_template(body) or body["kind"] in ("Cluster", "ClusterClass")
             if unit.critical or is_machinery or body["kind"] in IRREPLACEABLE_KINDS:
                 manifest.body = _protected(body)
 

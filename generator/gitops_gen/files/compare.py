@@ -22,9 +22,7 @@ class Changes:
     write: dict[str, bytes] = field(default_factory=dict)
     delete: list[str] = field(default_factory=list)
     added: set[str] = field(default_factory=set)  # those of `write` that are not there yet
-    edited: list[str] = field(
-        default_factory=list
-    )  # those of `write` and `delete` that are not as we left them
+    edited: list[str] = field(default_factory=list)  # those of `write` and `delete` that are not as we left them
     known: Digests = field(default_factory=dict)
 
     def __bool__(self) -> bool:
@@ -33,36 +31,22 @@ class Changes:
     def hand_edits(self) -> list[Problem]:
         problems = [
             Problem(
-                "edited by hand"
-                if name in self.known
-                else "gitops-gen did not write this, and needs its place",
+                "edited by hand" if name in self.known else "gitops-gen did not write this, and needs its place",
                 Location(name),
             )
             for name in self.edited
         ]
         hint = "put the change in cluster.yaml or patches/, then run: gitops-gen render --force"
-        return (
-            [*problems, Problem("a render would lose what is in these files", hint=hint)] if problems else []
-        )
+        return [*problems, Problem("a render would lose what is in these files", hint=hint)] if problems else []
 
     def staleness(self) -> list[Problem]:
         states = {name: "missing" if name in self.added else "out of date" for name in self.write}
         states |= dict.fromkeys(self.delete, "no longer generated")
-        problems = [
-            Problem(state, Location(name))
-            for name, state in sorted(states.items())
-            if name not in self.edited
-        ]
-        return (
-            [*problems, Problem("the output is not up to date", hint="run: gitops-gen render")]
-            if problems
-            else []
-        )
+        problems = [Problem(state, Location(name)) for name, state in sorted(states.items()) if name not in self.edited]
+        return [*problems, Problem("the output is not up to date", hint="run: gitops-gen render")] if problems else []
 
 
-def compare(
-    root: Path, files: dict[str, bytes], recorded: dict[str, str], spared: Iterable[str] = ()
-) -> Changes:
+def compare(root: Path, files: dict[str, bytes], recorded: dict[str, str], spared: Iterable[str] = ()) -> Changes:
     """`recorded` is what the lock says we wrote. Nothing below a `spared` folder is deleted."""
     known = _journal(root)
     for name, recorded_digest in recorded.items():
@@ -93,9 +77,7 @@ def _read(root: Path, name: str) -> bytes | None:
     except FileNotFoundError:
         return None
     except (IsADirectoryError, NotADirectoryError):
-        raise InputError(
-            Problem("a folder or a file of yours is in the way", Location(name), hint="move it")
-        ) from None
+        raise InputError(Problem("a folder or a file of yours is in the way", Location(name), hint="move it")) from None
     except OSError:
         if (root / name).is_symlink():
             raise _link(name) from None

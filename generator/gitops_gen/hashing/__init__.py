@@ -57,11 +57,7 @@ def _canonical(data: Any, names: Names, field: str = "") -> Any:
     """`data` with references renamed and lists sorted."""
     if isinstance(data, list):
         items = [_canonical(item, names) for item in data]
-        return (
-            sorted(items, key=lambda item: str(dig(item, _SORTED_BY[field])))
-            if field in _SORTED_BY
-            else items
-        )
+        return sorted(items, key=lambda item: str(dig(item, _SORTED_BY[field]))) if field in _SORTED_BY else items
     if not isinstance(data, dict):
         return data
     fields = {key: _canonical(value, names, key) for key, value in data.items()}

@@ -44,9 +44,7 @@ def keep(build: Build, retired: Retired) -> None:
     assert unit is not None
     spec = cluster_class.body["spec"]
     entries = [*maps_at(spec, "workers", "machineDeployments"), *(entry for entry, *_ in retired.values())]
-    workers = (spec.get("workers") or {}) | {
-        "machineDeployments": sorted(entries, key=lambda e: str(e.get("class")))
-    }
+    workers = (spec.get("workers") or {}) | {"machineDeployments": sorted(entries, key=lambda e: str(e.get("class")))}
     cluster_class.body = cluster_class.body | {"spec": spec | {"workers": workers}}
     for _, *templates in retired.values():
         present = {manifest.identity for manifest in unit.manifests}
@@ -75,7 +73,5 @@ def _templates_for(referrer: Any, rendered: list[Obj]) -> list[Obj]:
     found = [obj for obj in rendered if is_template(obj) and (obj["kind"], obj["metadata"]["name"]) in wanted]
     data_names = {dig(obj, "spec", "template", "spec", "dataTemplate", "name") for obj in found}
     return found + [
-        obj
-        for obj in rendered
-        if obj["kind"].endswith("DataTemplate") and obj["metadata"]["name"] in data_names
+        obj for obj in rendered if obj["kind"].endswith("DataTemplate") and obj["metadata"]["name"] in data_names
     ]

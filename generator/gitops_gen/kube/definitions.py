@@ -54,10 +54,7 @@ def reachable(minor: int, names: list[str]) -> dict[str, Any]:
             pending += schema
         elif isinstance(schema, dict):
             pending += schema.values()
-            if (
-                isinstance(reference := schema.get("$ref"), str)
-                and (name := reference.rpartition("/")[2]) not in found
-            ):
+            if isinstance(reference := schema.get("$ref"), str) and (name := reference.rpartition("/")[2]) not in found:
                 found[name] = definitions(minor)[name]
                 pending.append(found[name])
     return found
@@ -67,7 +64,7 @@ def reachable(minor: int, names: list[str]) -> dict[str, Any]:
 def schema_of(minor: int, name: str, *, partial: bool = False) -> dict[str, Any]:
     """A schema that stands alone. `partial` is for patches, in which nothing is required."""
     parts = {key: strict(part, partial=partial) for key, part in reachable(minor, [name]).items()}
-    return parts[name] | {"$defs": parts}  # type: ignore[no-any-return]
+    return parts[name] | {"$defs": parts}
 
 
 def strict(schema: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
@@ -82,12 +79,8 @@ def strict(schema: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
         if isinstance(schema.get(key), dict):
             result[key] = strict(schema[key], partial=partial)
     if "properties" in schema:
-        result["properties"] = {
-            key: strict(part, partial=partial) for key, part in schema["properties"].items()
-        }
-        is_open = schema.get("x-kubernetes-preserve-unknown-fields") or schema.get(
-            "x-kubernetes-embedded-resource"
-        )
+        result["properties"] = {key: strict(part, partial=partial) for key, part in schema["properties"].items()}
+        is_open = schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("x-kubernetes-embedded-resource")
         result.setdefault("additionalProperties", bool(is_open))
         if "required" in result:  # the API server fills in a default before it looks
             result["required"] = [

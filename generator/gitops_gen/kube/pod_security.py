@@ -42,9 +42,7 @@ def baseline_violations(template: Obj) -> Iterator[str]:
     """What these pods take from the host, in a few words each."""
     spec = template["spec"]
     yield from (field for field in ("hostNetwork", "hostPID", "hostIPC") if spec.get(field))
-    yield from (
-        f"hostPath {dig(v, 'hostPath', 'path')}" for v in maps_at(spec, "volumes") if v.get("hostPath")
-    )
+    yield from (f"hostPath {dig(v, 'hostPath', 'path')}" for v in maps_at(spec, "volumes") if v.get("hostPath"))
     for sysctl in maps_at(spec, "securityContext", "sysctls"):
         if str(sysctl.get("name")) not in _SAFE_SYSCTLS:
             yield f"sysctl {sysctl.get('name')}"

@@ -39,10 +39,6 @@ def _decoded(run: bytes) -> bytes:
     digits = b"".join(run.replace(b"\\n", b"").split())
     content = base64.b64decode(digits[: len(digits) // 4 * 4])
     try:
-        return (
-            zlib.decompressobj(wbits=31).decompress(content, 1 << 24)
-            if content.startswith(b"\x1f\x8b")
-            else content
-        )
+        return zlib.decompressobj(wbits=31).decompress(content, 1 << 24) if content.startswith(b"\x1f\x8b") else content
     except zlib.error:
         return content

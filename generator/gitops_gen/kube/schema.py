@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from gitops_gen.errors import did_you_mean
 
+_SHAPES: dict[type, str] = {dict: "a map", list: "a list"}
+
 
 class Fault(NamedTuple):
     path: tuple[str | int, ...]
@@ -27,23 +29,16 @@ def faults(validator: Any, schema: dict[str, Any], data: Any) -> Iterator[Fault]
         path = _as_written(data, path)
         if keyword == "additionalProperties" and hasattr(error.kind, "unexpected"):
             known = _schema_at(schema, path).get("properties", {})
-            yield from (
-                Fault((*path, key), "unknown field", did_you_mean(key, known))
-                for key in error.kind.unexpected
-            )
+            yield from (Fault((*path, key), "unknown field", did_you_mean(key, known)) for key in error.kind.unexpected)
         elif keyword == "required":
             yield Fault((*path, error.kind.property), "this is required")
         elif keyword == "type":
             types = [name for name in error.kind.types if name != "null"]
-            found = {dict: "a map", list: "a list"}.get(type(error.instance)) or json.dumps(error.instance)[
-                :60
-            ]
+            found = _SHAPES.get(type(error.instance)) or json.dumps(error.instance)[:60]
             hint = "put it in quotes" if types == ["string"] and not found.startswith("a ") else ""
             yield Fault(path, f"expected {' or '.join(types)}, found {found}", hint)
         else:
-            yield Fault(
-                path, error.message if len(error.message) < 200 else f"this breaks the rule {keyword}"
-            )
+            yield Fault(path, error.message if len(error.message) < 200 else f"this breaks the rule {keyword}")
 
 
 def _as_written(data: Any, path: tuple[str | int, ...]) -> tuple[str | int, ...]:
@@ -51,9 +46,7 @@ def _as_written(data: Any, path: tuple[str | int, ...]) -> tuple[str | int, ...]
     steps: list[str | int] = []
     for step in path:
         steps.append(str(step) if isinstance(data, dict) else step)
-        data = (
-            data.get(steps[-1]) if isinstance(data, dict) else data[step] if isinstance(data, list) else None
-        )
+        data = data.get(steps[-1]) if isinstance(data, dict) else data[int(step)] if isinstance(data, list) else None
     return tuple(steps)
 
 
@@ -61,7 +54,7 @@ def _schema_at(root: dict[str, Any], path: tuple[str | int, ...]) -> dict[str, A
     def resolved(schema: Any) -> dict[str, Any]:
         if not isinstance(schema, dict):
             return {}
-        return root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema  # type: ignore[no-any-return]
+        return root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
 
     schema = resolved(root)
     for step in path:

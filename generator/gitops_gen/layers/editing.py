@@ -36,21 +36,13 @@ class Setting(NamedTuple):
         at = Location("--set")
         if not (equals and all(steps)):
             raise InputError(
-                Problem(
-                    f"expected KEY=VALUE, found {text!r}", at, hint="as in: --set nodes.general.replicas=5"
-                )
+                Problem(f"expected KEY=VALUE, found {text!r}", at, hint="as in: --set nodes.general.replicas=5")
             )
         if "[" in key or (steps[0] == "nodes" and "".join(steps[1:2]).isdecimal()):
-            hint = (
-                "give an entry of nodes by its name, and any other list whole, as in: --set 'overlays=[dev]'"
-            )
+            hint = "give an entry of nodes by its name, and any other list whole, as in: --set 'overlays=[dev]'"
             raise InputError(Problem("a key cannot hold an index", at, key, hint))
         if cut := next(
-            (
-                n + 1
-                for n, step in enumerate(steps[:-1])
-                if step in _KEYS_WITH_DOTS and "values" not in steps[:n]
-            ),
+            (n + 1 for n, step in enumerate(steps[:-1]) if step in _KEYS_WITH_DOTS and "values" not in steps[:n]),
             0,
         ):
             steps[cut:] = [".".join(steps[cut:])]
@@ -70,8 +62,7 @@ class Setting(NamedTuple):
                 name = Node.of(_identifying(self.path[1]), node.at, node.key).fields
                 entry = replace(
                     node,
-                    value=name
-                    | (Node.of({"enabled": False}, node.at).fields if node.is_null else node.fields),
+                    value=name | (Node.of({"enabled": False}, node.at).fields if node.is_null else node.fields),
                 )
                 node = Node([entry if node.is_null or node.fields else node], node.at, key)
             else:
@@ -85,9 +76,7 @@ def _identifying(name: str) -> dict[str, str]:
 
 def _placed(node: Node, at: Location, key: str) -> Node:
     if isinstance(node.value, dict):
-        return Node(
-            {name: _placed(child, at, child_key(key, name)) for name, child in node.value.items()}, at, key
-        )
+        return Node({name: _placed(child, at, child_key(key, name)) for name, child in node.value.items()}, at, key)
     if isinstance(node.value, list):
         return Node([_placed(child, at, child_key(key, n)) for n, child in enumerate(node.value)], at, key)
     return replace(node, at=at, key=key)
@@ -106,10 +95,7 @@ def edit(text: str, settings: Sequence[Setting]) -> str:
     editor.representer.add_representer(
         type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
     )
-    document = (
-        next((found for found in editor.load_all(_with_empty_sections(text)) if found is not None), None)
-        or {}
-    )
+    document = next((found for found in editor.load_all(_with_empty_sections(text)) if found is not None), None) or {}
     for setting in settings:
         _merge_into(document, setting.layer(), editor, top=True)
     stream = io.StringIO()
@@ -128,9 +114,7 @@ def _with_empty_sections(text: str) -> str:
         node = pending.pop()
         pending += [*node.fields.values(), *node.items]
         if node.is_blank:
-            lines[node.at.line - 1] = re.sub(
-                r":(?=\s*(#|$))", f": {_BLANK}", lines[node.at.line - 1], count=1
-            )
+            lines[node.at.line - 1] = re.sub(r":(?=\s*(#|$))", f": {_BLANK}", lines[node.at.line - 1], count=1)
     return "\n".join(lines)
 
 

@@ -36,14 +36,10 @@ def declare(config: Config, context: dict[str, Any]) -> dict[str, Declaration]:
     known = {name for folder in folders for name in config.blueprint.subfolders(folder)}
     declared = {}
     for name in sorted(known | config["addons"].keys()):
-        ours = (
-            _DEFAULTS
-            | {"namespace": name, "system": name in known}
-            | _merged(config, name, _DECLARATION, context)
+        ours: Declaration = (
+            _DEFAULTS | {"namespace": name, "system": name in known} | _merged(config, name, _DECLARATION, context)
         )
-        theirs = {
-            key: value for key, value in config["addons"].get(name, {}).items() if value not in (None, [])
-        }
+        theirs = {key: value for key, value in config["addons"].get(name, {}).items() if value not in (None, [])}
         if "chart" in theirs:  # a chart of the user's keeps nothing of where ours came from
             ours |= {"repo": None, "version": None, "bundled": False}
         declared[name] = ours | theirs | {"dependsOn": [*ours["dependsOn"], *theirs.get("dependsOn", [])]}
@@ -56,9 +52,7 @@ def _problems(config: Config, known: set[str], enabled: dict[str, Declaration]) 
     for name, written in config["addons"].items():
         path = ("addons", name)
         if name in _RESERVED:
-            yield config.problem(
-                path, f"the name {name} is taken by a folder of the output", "choose another name"
-            )
+            yield config.problem(path, f"the name {name} is taken by a folder of the output", "choose another name")
         elif name not in known and not written["chart"] and not config.source.get(*path, "chart"):
             hint = f"{did_you_mean(name, known)}\nfor any other chart, give chart, repo and version"
             yield config.problem(path, f"there is no bundled add-on called {name}", hint)
@@ -71,26 +65,21 @@ def _problems(config: Config, known: set[str], enabled: dict[str, Declaration]) 
                 message = f"no add-on called {needed} is enabled on the {side} cluster"
                 yield config.problem((*path, "dependsOn", index), message, did_you_mean(needed, peers))
         if side == "management" and written["delivery"] not in (None, "sync"):
-            yield config.problem(
-                (*path, "delivery"), "this add-on runs on the management cluster", "remove the key"
-            )
+            yield config.problem((*path, "delivery"), "this add-on runs on the management cluster", "remove the key")
     networks = [name for name, addon in enabled.items() if addon.get("cni")]
     for name in networks:
         if name != config["network"]["cni"]:
-            yield config.problem(
-                ("addons", name, "enabled"), "this is a CNI", f"write network.cni: {name} instead"
-            )
+            yield config.problem(("addons", name, "enabled"), "this is a CNI", f"write network.cni: {name} instead")
     if not networks and (cni := config["network"]["cni"]) != "none":
-        yield config.problem(
-            ("addons", cni, "enabled"), "this is the cluster's CNI", "write network.cni: none instead"
-        )
+        yield config.problem(("addons", cni, "enabled"), "this is the cluster's CNI", "write network.cni: none instead")
 
 
 def units(
     config: Config, declared: dict[str, Declaration], context: dict[str, Any], sources: ChartSources
 ) -> list[Unit]:
     """One unit per add-on, each after those that it depends on."""
-    made, problems = [], []
+    made: list[Unit] = []
+    problems: list[Problem] = []
     for name in _in_order(config, declared):
         try:
             made.append(_unit(config, name, declared, context | {"addon": declared[name]}, sources))
@@ -109,14 +98,10 @@ def _in_order(config: Config, declared: dict[str, Declaration]) -> list[str]:
         cycle = error.args[1][::-1]
         written = next((name for name in cycle if config.source.get("addons", name, "dependsOn")), cycle[0])
         message = f"these add-ons wait for one another: {' -> '.join(cycle)}"
-        raise InputError(
-            config.problem(("addons", written, "dependsOn"), message, "remove one of the links")
-        ) from None
+        raise InputError(config.problem(("addons", written, "dependsOn"), message, "remove one of the links")) from None
     order: list[str] = []
     ready: list[str] = []
-    while ready := sorted(
-        [*ready, *sorter.get_ready()], key=lambda name: (not declared[name]["critical"], name)
-    ):
+    while ready := sorted([*ready, *sorter.get_ready()], key=lambda name: (not declared[name]["critical"], name)):
         order.append(ready.pop(0))
         sorter.done(order[-1])
     return order

@@ -34,9 +34,7 @@ class ChartSources:
             for key in ("repo", "version"):
                 if addon[key]:
                     hint = "to use another chart, give chart too; for another image, set values.image.tag"
-                    raise InputError(
-                        config.problem((*path, key), "a bundled chart comes with gitops-gen", hint)
-                    )
+                    raise InputError(config.problem((*path, key), "a bundled chart comes with gitops-gen", hint))
             return bundled(addon["chart"])
         if not addon["repo"] and not addon["chart"].startswith("oci://"):
             return _local(config, path, addon["chart"])
@@ -75,9 +73,7 @@ def _remote(config: Config, name: str, addon: dict[str, Any]) -> Chart:
     if chart.startswith("oci://"):
         repo, _, chart = chart.rstrip("/").rpartition("/")
     if not _REPO.fullmatch(repo):
-        raise InputError(
-            config.problem((*path, "repo"), "a chart repository starts with https://, http:// or oci://")
-        )
+        raise InputError(config.problem((*path, "repo"), "a chart repository starts with https://, http:// or oci://"))
     if not _CHART_NAME.fullmatch(chart):
         hint = "give the chart's own name; the address goes in repo, and the version in version"
         raise InputError(config.problem((*path, "chart"), "this is not the name of a chart", hint))
@@ -94,7 +90,5 @@ def _vendored(config: Config, path: tuple[str, str], chart: Chart, pin: ChartPin
     chart = replace(chart, files=read_folder(config.root, chart.folder))
     if chart.digest != pin.digest:
         hint = "restore it with: gitops-gen vendor --force\nto change what it renders, use values or patches/"
-        raise InputError(
-            Problem("this chart does not match its digest in the lock", Location(chart.folder), hint=hint)
-        )
+        raise InputError(Problem("this chart does not match its digest in the lock", Location(chart.folder), hint=hint))
     return chart

@@ -23,7 +23,5 @@ def units(config: Config, context: dict[str, Any]) -> list[Unit]:
         layers[_LAYER_OF_KIND.get(manifest.body["kind"], TEMPLATES)].manifests.append(manifest)
     for kind, layer in _LAYER_OF_KIND.items():
         if len(layers[layer].manifests) != 1:
-            raise InputError(
-                Problem(f"the blueprint must give one {kind}, and gives {len(layers[layer].manifests)}")
-            )
+            raise InputError(Problem(f"the blueprint must give one {kind}, and gives {len(layers[layer].manifests)}"))
     return list(layers.values())

@@ -15,9 +15,7 @@ _UNSAFE = re.compile(r"[^-a-z0-9_.]+")
 
 def file_names(manifests: list[Manifest]) -> dict[str, Manifest]:
     """In the order of applying. Only objects that would share a name get longer ones."""
-    ordered = sorted(
-        ((m.identity, m) for m in manifests if m.verbatim != b""), key=lambda pair: apply_order(pair[0])
-    )
+    ordered = sorted(((m.identity, m) for m in manifests if m.verbatim != b""), key=lambda pair: apply_order(pair[0]))
     stems = [_stem(one.kind, manifest.stable_name or one.name) for one, manifest in ordered]
     shared = Counter(stems)
     stems = [

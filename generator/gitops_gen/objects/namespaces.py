@@ -65,9 +65,7 @@ def label(build: Build) -> None:
             found.append(unit.pod_security)
         elif unit.referenced_chart:  # we cannot see its pods, so it keeps what the cluster would give it
             found.append(
-                build.config["podSecurity"]["enforce"]
-                if build.config["podSecurity"]["enabled"]
-                else "privileged"
+                build.config["podSecurity"]["enforce"] if build.config["podSecurity"]["enabled"] else "privileged"
             )
     addon_namespaces = {unit.namespace for unit in build.side("workload") if unit.chart or unit.pod_security}
     for unit in build.side("workload"):

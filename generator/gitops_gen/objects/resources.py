@@ -25,9 +25,7 @@ def add(build: Build) -> None:
         try:
             if not side:
                 hint = f"move it into {RESOURCES}/management or {RESOURCES}/workload"
-                raise InputError(
-                    Problem("it is not clear which cluster this is for", Location(name), hint=hint)
-                )
+                raise InputError(Problem("it is not clear which cluster this is for", Location(name), hint=hint))
             if manifests := list(_read(build.config, name)):
                 unit_of(build, side).manifests += manifests
         except InputError as error:
@@ -67,6 +65,4 @@ def _read(config: Config, name: str) -> Iterator[Manifest]:
                 raise InputError(node.problem(f"this is not a Kubernetes object: {reason}"))
             yield Manifest(body, node.at, verbatim=verbatim)
     if verbatim is not None and not all(node.get("sops") for node in nodes):
-        raise InputError(
-            Problem("this file mixes encrypted and plain objects", Location(name), hint="split it")
-        )
+        raise InputError(Problem("this file mixes encrypted and plain objects", Location(name), hint="split it"))

@@ -19,9 +19,7 @@ def manifests(blueprint: Blueprint, names: Iterable[str], context: dict[str, Any
         at = Location(blueprint.label(name))
         for body in blueprint.documents(name, context):
             if reason := malformed(body):
-                raise InputError(
-                    Problem(f"this template gives something that is not an object: {reason}", at)
-                )
+                raise InputError(Problem(f"this template gives something that is not an object: {reason}", at))
             if first := found.get(identity(body)):
                 first.body = merge_objects(first.body, body)
             else:

@@ -14,7 +14,7 @@ __all__ = ["apply"]
 
 def apply(build: Build) -> None:
     components = read_components(list(_sources(build.config)))
-    if components.do_anything:
+    if components.tops:
         from gitops_gen.patches.kustomize import run_over
 
         run_over(build, components)

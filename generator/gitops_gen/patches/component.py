@@ -55,6 +55,11 @@ class Kustomization:
     patches: list[Patch] = field(default_factory=list)
 
     @property
+    def does_anything(self) -> bool:
+        identifying = ("apiVersion", "kind", "metadata")
+        return any(node.plain() for key, node in self.node.fields.items() if key not in identifying)
+
+    @property
     def other_fields(self) -> dict[str, Any]:
         return {key: node.plain() for key, node in self.node.fields.items() if key not in _PATCH_FIELDS}
 
@@ -65,34 +70,20 @@ class Components:
     all: dict[str, Kustomization] = field(default_factory=dict)  # by label, with those that the tops include
     files: dict[str, Path] = field(default_factory=dict)  # by label: every other file that Kustomize may read
 
-    @property
-    def do_anything(self) -> bool:
-        identifying = ("apiVersion", "kind", "metadata")
-        return any(
-            node.plain()
-            for top in self.tops
-            for key, node in top.node.fields.items()
-            if key not in identifying
-        )
-
 
 def read_components(sources: list[Source]) -> Components:
     components = Components()
     for source in sources:
-        names = [
-            name for name in paths.files_under(source.root, source.folder) if name.endswith((".yaml", ".yml"))
-        ]
+        names = [name for name in paths.files_under(source.root, source.folder) if name.endswith((".yaml", ".yml"))]
         if _kustomization_file(source):
             top = _read(source, components)
             if top.node.fields and top.node.text_at("kind") != "Component":
                 hint = "write apiVersion: kustomize.config.k8s.io/v1alpha1 and kind: Component"
                 raise InputError(top.node.problem("this must be a Kustomize component", hint, ("kind",)))
-            components.tops += [top] if top.node.fields else []
+            components.tops += [top] if top.does_anything else []
         elif names:
             hint = f"list it under patches in {source.label(_FILE_NAMES[0])}"
-            raise InputError(
-                Problem("nothing applies this file", Location(source.prefix + names[0]), hint=hint)
-            )
+            raise InputError(Problem("nothing applies this file", Location(source.prefix + names[0]), hint=hint))
     return components
 
 
@@ -109,9 +100,7 @@ def _read(source: Source, components: Components) -> Kustomization:
     )
     kustomization = components.all[source.label()] = Kustomization(source, file, node)
     problems = [
-        node.problem("this is not available here", hint, (key,))
-        for key, hint in _REFUSED.items()
-        if node.get(key)
+        node.problem("this is not available here", hint, (key,)) for key, hint in _REFUSED.items() if node.get(key)
     ]
     for key, value in sorted(node.fields.items(), key=lambda item: (*_PATCH_FIELDS, item[0]).index(item[0])):
         for item in value.items:
@@ -138,9 +127,7 @@ def _admit(source: Source, key: str, item: Node, components: Components) -> None
             _read(source._replace(folder=name), components)
             return
         components.files[source.prefix + name] = source.root / name
-        configurations = (
-            yamlio.read_file(source.root / name, source.prefix + name) if key in _PLUGIN_FIELDS else []
-        )
+        configurations = yamlio.read_file(source.root / name, source.prefix + name) if key in _PLUGIN_FIELDS else []
     else:
         configurations = [Node({key: item}, item.at)]
     for reference in (found for configuration in configurations for found in _file_references(configuration)):
@@ -159,12 +146,7 @@ def _file_references(node: Node, key: str = "") -> Iterator[Node]:
 def _local(source: Source, node: Node, written: str, *, may_be_folder: bool = False) -> str:
     name = os.path.normpath(f"{source.folder}/{written}")
     is_remote = "://" in written or written.startswith(("git@", "github.com/"))
-    if (
-        is_remote
-        or written.startswith("/")
-        or name.startswith("..")
-        or not paths.is_inside(source.root, name)
-    ):
+    if is_remote or written.startswith("/") or name.startswith("..") or not paths.is_inside(source.root, name):
         raise InputError(
             node.problem(f"{written} is not in this repository", "copy it here; a render reads nothing else")
         )
@@ -178,9 +160,7 @@ def _patches(source: Source, item: Node) -> Iterator[Patch]:
     """A patch with no target gets one from its own kind and name, so that it need not give a namespace."""
     entry = item.plain() if item.fields else {"patch" if "\n" in item.text else "path": item.text}
     if unknown := sorted(entry.keys() - {"path", "patch", "target", "options"}):
-        raise InputError(
-            item.problem("unknown key", "choose from: options, patch, path, target", unknown[:1])
-        )
+        raise InputError(item.problem("unknown key", "choose from: options, patch, path, target", unknown[:1]))
     if path := entry.pop("path", None):
         name = _local(source, item, str(path))
         documents = [(node, node.at) for node in yamlio.read_file(source.root / name, source.prefix + name)]
@@ -188,9 +168,7 @@ def _patches(source: Source, item: Node) -> Iterator[Patch]:
         try:
             documents = [(node, item.at) for node in yamlio.read_documents(str(entry.get("patch") or ""), "")]
         except InputError as error:
-            raise InputError(
-                item.problem(error.problems[0].message, error.problems[0].hint, ("patch",))
-            ) from None
+            raise InputError(item.problem(error.problems[0].message, error.problems[0].hint, ("patch",))) from None
     if not documents:
         raise InputError(item.problem("this patch is empty", "give it a path or a patch, or remove it"))
     for node, at in documents:

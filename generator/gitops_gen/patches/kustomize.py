@@ -25,9 +25,7 @@ _INDEX = "gitops-gen/index"
 
 
 def run_over(build: Build, components: Components) -> None:
-    placed = [
-        (unit, manifest) for unit in build.units for manifest in unit.manifests if manifest.verbatim is None
-    ]
+    placed = [(unit, manifest) for unit in build.units for manifest in unit.manifests if manifest.verbatim is None]
     patches, whole = all_patches(components), _whole(components)
     results, hits = _results(build, [manifest for _, manifest in placed], components)
     unmatched = [_unmatched(patch, build) for number, patch in enumerate(patches) if number not in hits]
@@ -37,9 +35,7 @@ def run_over(build: Build, components: Components) -> None:
         notes = annotations_of(body)
         marks = [int(key.removeprefix(MARK)) for key in notes if key.startswith(MARK)]
         at = patches[max(marks)].at if marks else whole
-        body = with_metadata(
-            body, annotations={k: v for k, v in notes.items() if not k.startswith((MARK, _INDEX))}
-        )
+        body = with_metadata(body, annotations={k: v for k, v in notes.items() if not k.startswith((MARK, _INDEX))})
         if _INDEX in notes:
             returned[int(notes[_INDEX])] = (body, at)
         else:
@@ -90,9 +86,7 @@ def _results(build: Build, manifests: list[Manifest], components: Components) ->
 
 
 def _marks(objects: list[Obj]) -> set[int]:
-    return {
-        int(key.removeprefix(MARK)) for obj in objects for key in annotations_of(obj) if key.startswith(MARK)
-    }
+    return {int(key.removeprefix(MARK)) for obj in objects for key in annotations_of(obj) if key.startswith(MARK)}
 
 
 def _blame(objects: list[Obj], components: Components, minor: int, error: KustomizeError) -> Problem:
@@ -112,9 +106,7 @@ def _blame(objects: list[Obj], components: Components, minor: int, error: Kustom
 def _unmatched(patch: Patch, build: Build) -> Problem:
     target = patch.entry["target"]
     wanted = " ".join(str(target[key]).replace("\\", "") for key in ("kind", "name") if key in target)
-    names = {
-        f"{one.kind} {one.name}": str(one) for one in (manifest.identity for manifest in build.manifests())
-    }
+    names = {f"{one.kind} {one.name}": str(one) for one in (manifest.identity for manifest in build.manifests())}
     nearest = difflib.get_close_matches(wanted, names, n=3, cutoff=0.3)
     hints = [f"the nearest objects are: {', '.join(names[name] for name in nearest)}"] if nearest else []
     if "Template" in wanted:
@@ -126,16 +118,10 @@ def _unmatched(patch: Patch, build: Build) -> Problem:
 
 def _idle_images(build: Build, components: Components, results: list[Obj]) -> Iterator[Problem]:
     """Kustomize is silent about an `images` entry that matches nothing, too."""
-    templates = filter(
-        None, map(pod_template, [*(manifest.body for manifest in build.manifests()), *results])
-    )
-    images = {
-        str(container.get("image")) for template in templates for container in containers(template["spec"])
-    }
+    templates = filter(None, map(pod_template, [*(manifest.body for manifest in build.manifests()), *results]))
+    images = {str(container.get("image")) for template in templates for container in containers(template["spec"])}
     names = {
-        image.partition("@")[0].rsplit(":", 1)[0]
-        if ":" in image.rpartition("/")[2]
-        else image.partition("@")[0]
+        image.partition("@")[0].rsplit(":", 1)[0] if ":" in image.rpartition("/")[2] else image.partition("@")[0]
         for image in images
     }
     for kustomization in components.all.values():
@@ -167,9 +153,7 @@ def _meaning(obj: Obj) -> Obj:
 def _cannot_change(unit: Unit, manifest: Manifest, patched: Obj | None, at: Location) -> Problem | None:
     if manifest.from_chart and unit.delivery == "helm":
         hint = f"set addons.{unit.name}.values instead, or give that add-on another delivery"
-        return Problem(
-            f"Helm installs {manifest.identity} from its chart, so this patch would be lost", at, hint=hint
-        )
+        return Problem(f"Helm installs {manifest.identity} from its chart, so this patch would be lost", at, hint=hint)
     is_pillar = unit.side == "management" and manifest.identity.kind in (
         "Cluster",
         "ClusterClass",
@@ -196,8 +180,6 @@ def _home_of(body: Obj, build: Build) -> Unit:
     if namespace == build.config.name or group.endswith("cluster.x-k8s.io"):
         return resources.unit_of(build, "management")
     addons = (
-        unit
-        for unit in build.side("workload")
-        if unit.chart and not unit.critical and unit.namespace == namespace
+        unit for unit in build.side("workload") if unit.chart and not unit.critical and unit.namespace == namespace
     )
     return next(addons, None) or resources.unit_of(build, "workload")

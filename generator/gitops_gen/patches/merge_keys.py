@@ -37,9 +37,7 @@ def openapi(objects: Iterable[Obj], minor: int) -> dict[str, Any]:
     for api_version, kind in kinds:
         group, _, version = api_version.rpartition("/")
         if group.endswith("cluster.x-k8s.io"):
-            identity = {
-                "x-kubernetes-group-version-kind": [{"group": group, "version": version, "kind": kind}]
-            }
+            identity = {"x-kubernetes-group-version-kind": [{"group": group, "version": version, "kind": kind}]}
             found[f"{group}.{version}.{kind}"] = _cluster_api_kind(kind) | identity
     return {
         "swagger": "2.0",

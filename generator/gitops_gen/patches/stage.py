@@ -25,9 +25,7 @@ def all_patches(components: Components) -> list[Patch]:
     return [patch for kustomization in components.all.values() for patch in kustomization.patches]
 
 
-def kustomize(
-    objects: list[Obj], components: Components, minor: int, applies: Callable[[int], bool]
-) -> list[Obj]:
+def kustomize(objects: list[Obj], components: Components, minor: int, applies: Callable[[int], bool]) -> list[Obj]:
     """Apply the patches whose numbers `applies` accepts. Whatever any patch aims at gets its `MARK`."""
     with tempfile.TemporaryDirectory(prefix="gitops-gen-") as name:
         top = Path(name)
@@ -53,9 +51,7 @@ def kustomize(
         # With no PATH it can start neither git nor a plug-in.
         done = programs.run([programs.find("kustomize"), "build", "."], cwd=top, env={"PATH": ""})
         if done.returncode:
-            raise KustomizeError(
-                _reason(done.stderr.decode(errors="replace").replace(f"{top.resolve()}/in/", ""))
-            )
+            raise KustomizeError(_reason(done.stderr.decode(errors="replace").replace(f"{top.resolve()}/in/", "")))
     return yamlio.load_all(done.stdout)
 
 

@@ -74,11 +74,7 @@ def files_at(folder: Path, ref: str, names: list[str]) -> dict[str, bytes]:
     if not commit:
         _do(folder, "rev-parse", "--git-dir")  # git may refuse the whole repository
         shallow = _ask(folder, "rev-parse", "--is-shallow-repository") == "true"
-        hint = (
-            "this clone is shallow; run git fetch --unshallow"
-            if shallow
-            else "check the name, or run git fetch"
-        )
+        hint = "this clone is shallow; run git fetch --unshallow" if shallow else "check the name, or run git fetch"
         raise InputError(Problem(f"git knows no commit {ref}", hint=hint))
     listing = _do(folder, "ls-tree", "-r", "-z", commit, "--", *names).split(b"\0")[:-1]
     entries = [(entry.split(b"\t", 1)[1], entry.split()[2]) for entry in listing if entry.startswith(b"100")]

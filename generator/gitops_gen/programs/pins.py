@@ -36,6 +36,7 @@ PINS = {
         Pin("kubeadm", "kubernetes-node", KUBERNETES, ("version", "-o", "short"), (1, 34), (2,)),
         Pin("etcd", "etcd", "3.4.16", ("--version",), (3, 4), (4,)),
         Pin("kube-apiserver", "kubernetes-server", KUBERNETES, ("--version",), (1, 34), (2,)),
+        Pin("kube-controller-manager", "kubernetes-server", KUBERNETES, ("--version",), (1, 34), (2,)),
         Pin("kube-scheduler", "kubernetes-server", KUBERNETES, ("--version",), (1, 34), (2,)),
     )
 }

@@ -12,6 +12,12 @@ from gitops_gen.errors import HostError, Problem
 Argv = Sequence[str | Path]
 Environment = Mapping[str, str | None]
 
+_PROXIES = [
+    name for scheme in ("http", "https", "all", "no") for name in (f"{scheme}_proxy", f"{scheme.upper()}_PROXY")
+]
+# For a program that must know nothing of the user's clusters and network.
+ISOLATED: dict[str, str | None] = dict.fromkeys(["KUBECONFIG", "KUBERNETES_SERVICE_HOST", *_PROXIES])
+
 
 def run(
     argv: Argv,

@@ -64,11 +64,7 @@ def with_editor_hint(text: str) -> str:
 def copy_companions(request: Request, written: Node, draft: Path) -> None:
     """Copy the blueprint, and the overlays, charts and patches that the configuration names by path."""
     if request.blueprint:
-        if not (
-            names := [
-                name for name in paths.files_under(request.blueprint, ".") if not name.startswith(".git/")
-            ]
-        ):
+        if not (names := [name for name in paths.files_under(request.blueprint, ".") if not name.startswith(".git/")]):
             raise InputError(Problem(f"--blueprint: there is no folder with files at {request.blueprint}"))
         _copy(request.blueprint, names, draft / paths.OWN_BLUEPRINT)
     source = request.config_file.parent if request.config_file else Path()
@@ -88,9 +84,7 @@ def _named_paths(written: Node) -> Iterator[str]:
     for entry in (written.get("controlPlane", "patches") or nothing).items:
         yield entry.text or entry.text_at("path")
     yield from (
-        addon.text_at("chart")
-        for addon in (written.get("addons") or nothing).fields.values()
-        if not addon.get("repo")
+        addon.text_at("chart") for addon in (written.get("addons") or nothing).fields.values() if not addon.get("repo")
     )
 
 

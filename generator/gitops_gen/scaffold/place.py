@@ -26,11 +26,7 @@ def inspect(root: Path) -> Site:
         raise InputError(Problem(f"{root} is a file", hint="choose another folder with --output"))
     if root.exists() and (held := sorted(entry.name for entry in root.iterdir() if entry.name != ".git")):
         is_ours = "cluster.yaml" in held
-        hint = (
-            "to update it, run: gitops-gen render"
-            if is_ours
-            else "choose a new or empty folder with --output"
-        )
+        hint = "to update it, run: gitops-gen render" if is_ours else "choose a new or empty folder with --output"
         raise InputError(Problem(f"{root} is not empty: it holds {held[0]}", hint=hint))
     top = git.work_tree(root)
     is_fresh_clone = top == root.resolve() and not git.has_commits(root)
@@ -45,9 +41,7 @@ def derived_settings(site: Site, written: Node) -> Iterator[Setting]:
     if path != "." and not written.text_at("gitops", "path"):
         yield Setting.of("gitops.path", path, "git")
     url = as_ssh_url(git.origin(site.top))
-    lacks_key = written.text_at("gitops", "engine").lower() == "flux" and not written.text_at(
-        "gitops", "secretRef"
-    )
+    lacks_key = written.text_at("gitops", "engine").lower() == "flux" and not written.text_at("gitops", "secretRef")
     is_usable = re.match(r"https?://" if lacks_key else r"(https?|ssh)://", url) and not has_credential(url)
     if is_usable and not written.text_at("gitops", "repoURL"):
         yield Setting.of("gitops.repoURL", url, "git's origin")

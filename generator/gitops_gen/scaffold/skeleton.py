@@ -29,9 +29,7 @@ def write(build: Build, root: Path) -> None:
     for template in blueprint.under(_FOLDER):
         name = template.removeprefix(f"{_FOLDER}/")
         if "{" in name or paths.is_generated(name) or name in (paths.LOCK_FILE, paths.CONFIG_FILE):
-            raise InputError(
-                Problem("a skeleton cannot have a file of this name", Location(blueprint.label(template)))
-            )
+            raise InputError(Problem("a skeleton cannot have a file of this name", Location(blueprint.label(template))))
         if (target := root / name).exists():
             continue
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -57,5 +55,5 @@ def _environment(blueprint: Blueprint) -> jinja2.Environment:
         return blueprint.source(full), blueprint.label(full), None
 
     environment = blueprint.text_environment.overlay(loader=jinja2.FunctionLoader(load))
-    environment.from_string = functools.cache(environment.from_string)  # type: ignore[method-assign]
+    environment.from_string = functools.cache(environment.from_string)  # type: ignore[assignment]
     return environment

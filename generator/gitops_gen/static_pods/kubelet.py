@@ -40,25 +40,19 @@ _MAPS_OF_TEXT = """
 
 
 def _object(**fields: Any) -> dict[str, Any]:
-    properties = {
-        name: {"type": field} if isinstance(field, str) else field for name, field in fields.items()
-    }
+    properties = {name: {"type": field} if isinstance(field, str) else field for name, field in fields.items()}
     return {"type": "object", "properties": properties}
 
 
 SCHEMA = _object(
     **{name: kind for kind, names in _FIELDS_BY_TYPE.items() for name in names.split()},
-    **{
-        name: {"type": "object", "additionalProperties": {"type": "string"}} for name in _MAPS_OF_TEXT.split()
-    },
+    **{name: {"type": "object", "additionalProperties": {"type": "string"}} for name in _MAPS_OF_TEXT.split()},
     authentication=_object(
         anonymous=_object(enabled="boolean"),
         webhook=_object(enabled="boolean", cacheTTL="string"),
         x509=_object(clientCAFile="string"),
     ),
-    authorization=_object(
-        mode="string", webhook=_object(cacheAuthorizedTTL="string", cacheUnauthorizedTTL="string")
-    ),
+    authorization=_object(mode="string", webhook=_object(cacheAuthorizedTTL="string", cacheUnauthorizedTTL="string")),
     crashLoopBackOff=_object(maxContainerRestartPeriod="string"),
     memorySwap=_object(swapBehavior="string"),
     userNamespaces=_object(idsPerPod="integer"),

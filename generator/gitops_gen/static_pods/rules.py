@@ -39,9 +39,7 @@ def problems_of(patch: Patch, config: Config) -> Iterator[Problem]:
         yield patch.node.problem(fault.message, fault.hint, fault.path)
     if containers := patch.node.get("spec", "containers"):
         if patch.type == "merge":
-            yield containers.problem(
-                "a merge patch replaces the whole list of containers", "make it a strategic patch"
-            )
+            yield containers.problem("a merge patch replaces the whole list of containers", "make it a strategic patch")
         for container in containers.items:
             yield from _container_problems(container, patch.target)
 
@@ -61,9 +59,7 @@ def _container_problems(container: Node, target: str) -> Iterator[Problem]:
         yield container.problem(f"this removes the command of {target}", _COMMAND_HINT, ("$patch",))
     elif name == target:
         if container.get("command"):
-            yield container.problem(
-                "this replaces the whole command that kubeadm wrote", _COMMAND_HINT, ("command",)
-            )
+            yield container.problem("this replaces the whole command that kubeadm wrote", _COMMAND_HINT, ("command",))
     elif not container.get("image") or name in PODS or difflib.get_close_matches(name, [target], cutoff=0.75):
         hint = f"the container is called {target}; a sidecar needs an image and a name of its own"
         yield container.problem("this would add a second container", hint, ("name",))
@@ -77,12 +73,7 @@ def _operation_problems(operation: Node, target: str, config: Config) -> Iterato
         yield operation.problem("a path starts with /", "", ("path",))
     elif op in ("add", "replace", "test") and value is None:
         yield operation.problem("this is required", "", ("value",))
-    elif (
-        op != "test"
-        and target != KUBELET
-        and _OWN_COMMAND.fullmatch(path)
-        and (op, path[-2:]) != ("add", "/0")
-    ):
+    elif op != "test" and target != KUBELET and _OWN_COMMAND.fullmatch(path) and (op, path[-2:]) != ("add", "/0"):
         yield operation.problem("this changes the command that kubeadm wrote", _COMMAND_HINT, ("path",))
     else:
         steps = [step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:]]
@@ -104,16 +95,12 @@ def _faults(target: str, data: Any, config: Config) -> Iterator[Fault]:
     if target == KUBELET:
         schema = definitions.strict(kubelet.SCHEMA)
     else:
-        schema = definitions.schema_of(
-            definitions.nearest_minor(config.version), definitions.POD, partial=True
-        )
+        schema = definitions.schema_of(definitions.nearest_minor(config.version), definitions.POD, partial=True)
     return faults(validator_for(schema), schema, data)
 
 
 def _without_directives(data: Any) -> Any:
     if isinstance(data, dict):
         directives = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
-        return {
-            key: _without_directives(value) for key, value in data.items() if not key.startswith(directives)
-        }
+        return {key: _without_directives(value) for key, value in data.items() if not key.startswith(directives)}
     return [_without_directives(item) for item in data] if isinstance(data, list) else data

@@ -43,9 +43,7 @@ def _read_entry(config: Config, key: tuple[str | int, ...], entry: Any) -> Itera
     written, target = (entry, "") if isinstance(entry, str) else (entry["path"], entry["target"].lower())
     name = PurePosixPath(written).as_posix()
     if target and target not in TARGETS:
-        yield config.problem(
-            (*key, "target"), f"kubeadm cannot patch {target}", did_you_mean(target, TARGETS)
-        )
+        yield config.problem((*key, "target"), f"kubeadm cannot patch {target}", did_you_mean(target, TARGETS))
     elif not paths.is_inside(config.root, name):
         yield config.problem(key, f"{written} is outside the repository", "copy it into the repository")
     elif (config.root / name).is_file():
@@ -86,9 +84,7 @@ def _targeted(node: Node, given: str, patch_type: str) -> Patch | Problem:
     kind, name = node.text_at("kind"), node.text_at("metadata", "name")
     if kind not in ("Pod", "KubeletConfiguration") and (kind or not given):
         message = f"kubeadm cannot patch a {kind}" if kind else "this patch does not say what it patches"
-        return node.problem(
-            message, "write kind: Pod with metadata.name, or kind: KubeletConfiguration", ("kind",)
-        )
+        return node.problem(message, "write kind: Pod with metadata.name, or kind: KubeletConfiguration", ("kind",))
     target = KUBELET if kind == "KubeletConfiguration" else name or given
     if target not in TARGETS:
         message = f"there is no static pod called {target}" if target else "this is required"

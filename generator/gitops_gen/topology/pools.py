@@ -18,9 +18,7 @@ def derive_pools(config: Config) -> Topology:
     pools = [_pool(index, entry) for index, entry in entries if not entry["role"].startswith("external-")]
     return Topology(
         control_plane=next(pool for pool in pools if pool.is_control_plane),
-        workers=tuple(
-            sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)
-        ),
+        workers=tuple(sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)),
         endpoint=_endpoint(by_role.get("external-load-balancer", {}).get("endpoint")),
         etcd=by_role.get("external-etcd"),
     )
@@ -48,9 +46,7 @@ def _pool(index: int, entry: dict[str, Any]) -> Pool:
         replicas=entry["replicas"],
         autoscale=autoscale,
         zones=zones,
-        deployments=_spread(entry["name"], zones, entry["replicas"], autoscale)
-        if entry["role"] == "worker"
-        else (),
+        deployments=_spread(entry["name"], zones, entry["replicas"], autoscale) if entry["role"] == "worker" else (),
         machine=entry["machine"],
         synced_labels={key: value for key, value in labels.items() if _is_synced(key)},
         kubelet_labels={key: value for key, value in labels.items() if not _is_synced(key)},
@@ -67,9 +63,7 @@ def _is_synced(label: str) -> bool:
     return domain == "node-role.kubernetes.io" or f".{domain}".endswith(_SYNCED_DOMAINS)
 
 
-def _spread(
-    pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None
-) -> tuple[Deployment, ...]:
+def _spread(pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None) -> tuple[Deployment, ...]:
     def share(total: int, position: int) -> int:
         whole, rest = divmod(total, len(zones) or 1)
         return whole + (position < rest)

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import yaml
-from yaml.cyaml import CEmitter
+from yaml._yaml import CEmitter
 
 from gitops_gen.yamlio.scalars import needs_quotes
 
-_LEADING_KEYS = {key: rank for rank, key in enumerate(("apiVersion", "kind", "name", "metadata"))}
+_IDENTIFYING = ("apiVersion", "kind", "name", "namespace", "class", "path", "metadata")
+_LEADING_KEYS = {key: rank for rank, key in enumerate(_IDENTIFYING)}
 # YAML 1.1 takes these for line breaks, and a tab can be taken for indentation: escape them.
 _ESCAPED = re.compile("[\t\r\x85\u2028\u2029\ufeff]")
 _NEVER_FOLD = 2**30
@@ -62,6 +63,7 @@ def _key_order(key: str) -> tuple[int, str]:
 
 @functools.lru_cache(maxsize=8192)
 def _string(text: str) -> yaml.ScalarEvent:
+    style: str | None
     if _ESCAPED.search(text) or text.endswith("\n\n") or text == "\n":
         style = '"'  # a block that keeps trailing blank lines would also need a document end marker
     elif "\n" in text:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import yaml
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 
 from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.yamlio.limits import MAX_DEPTH

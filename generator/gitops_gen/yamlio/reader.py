@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 
 from gitops_gen.errors import InputError, Location, Problem, raise_if_any
 from gitops_gen.yamlio.limits import MAX_ALIASED_NODES, MAX_DEPTH
@@ -45,7 +45,8 @@ def read_documents(text: str, name: str) -> list[Node]:
 
 def _read_slowly(text: str, name: str) -> list[Node]:
     """ruamel.yaml is ten times slower than libyaml, but knows YAML 1.2 and says more of what is wrong."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     builder = _Builder(YAML(typ="safe", pure=True).parse(text), name)
     try:

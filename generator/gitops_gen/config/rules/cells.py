@@ -42,23 +42,15 @@ def cells_have_members(config: Config) -> Iterator[Problem]:
             if pool not in pools:
                 yield config.problem(at, f"there is no pool called {pool}", did_you_mean(pool, pools))
             elif pools[pool]["role"] == "control-plane" and not config["controlPlane"]["schedulable"]:
-                yield config.problem(
-                    at, "the control plane runs no workloads", "set controlPlane.schedulable: true"
-                )
+                yield config.problem(at, "the control plane runs no workloads", "set controlPlane.schedulable: true")
             elif pools[pool]["role"] == "control-plane" and (cell["zones"] or cell["dedicated"]):
                 yield config.problem(at, "the control plane cannot be dedicated, or be split by zone")
         zones = {zone for _, zone in _shares(config, cell | {"zones": []}) if zone}
         for index, zone in enumerate(cell["zones"]):
             if zone not in zones and set(cell["pools"]) <= pools.keys():
                 hint = did_you_mean(zone, zones) or "give a pool of workers zones"
-                yield config.problem(
-                    (*path, "zones", index), f"none of this cell's pools has the zone {zone}", hint
-                )
-        if (
-            cell["dedicated"]
-            and not (cell["pools"] or cell["zones"])
-            and config["controlPlane"]["schedulable"]
-        ):
+                yield config.problem((*path, "zones", index), f"none of this cell's pools has the zone {zone}", hint)
+        if cell["dedicated"] and not (cell["pools"] or cell["zones"]) and config["controlPlane"]["schedulable"]:
             message = "this could take the control plane, and keep the cluster's own add-ons off it"
             yield config.problem((*path, "dedicated"), message, "name the cell's pools")
 
@@ -84,15 +76,11 @@ def policies_reach_their_cells(config: Config) -> Iterator[Problem]:
         if not policy:
             continue
         if config.addon_switch("tas") is False:
-            yield config.problem(
-                path, "TAS is off, so the pods of this cell would stay Pending", "remove the policy"
-            )
+            yield config.problem(path, "TAS is off, so the pods of this cell would stay Pending", "remove the policy")
         elif policy not in policies:
             yield config.problem(path, f"there is no policy called {policy}", did_you_mean(policy, policies))
         elif missing := sorted(set(cell["namespaces"]) - set(present := namespaces_of(policies[policy]))):
-            message = (
-                f"TAS looks for a policy in the pod's namespace, and {policy} is not in {', '.join(missing)}"
-            )
+            message = f"TAS looks for a policy in the pod's namespace, and {policy} is not in {', '.join(missing)}"
             hint = f"set telemetry.policies.{policy}.namespace: [{', '.join(sorted([*present, *missing]))}]"
             yield config.problem(path, message, hint)
 
@@ -104,9 +92,7 @@ def dedicated_cells_stand_apart(config: Config) -> Iterator[Problem]:
         is_certain = cells[name]["dedicated"] and not feature_terms(cells[name]["features"])
         if is_certain and shares[other] and shares[other] <= shares[name]:
             message = f"every node of the cell {other} is in this one, so its pods could run nowhere"
-            yield config.problem(
-                ("cells", name, "dedicated"), message, "give the two cells different pools or zones"
-            )
+            yield config.problem(("cells", name, "dedicated"), message, "give the two cells different pools or zones")
 
 
 RULES = (

@@ -46,16 +46,12 @@ def ranges_are_usable(config: Config) -> Iterator[Problem]:
         message = f"the pod range {pods} overlaps the Service range {services}"
         yield config.problem(("network", written), message, "choose ranges that share no address")
     if services.prefixlen not in _SERVICE_PREFIXES:
-        yield config.problem(
-            ("network", "services"), f"kubeadm refuses a /{services.prefixlen}", "use /12 to /28"
-        )
+        yield config.problem(("network", "services"), f"kubeadm refuses a /{services.prefixlen}", "use /12 to /28")
     mask = config["controlPlane"]["controllerManager"]["extraArgs"].get("node-cidr-mask-size", "")
     node_prefix = int(mask) if mask.isdecimal() and int(mask[:9]) <= 32 else _NODE_PREFIX
     if not 0 <= node_prefix - pods.prefixlen <= 16:
         message = f"{pods} cannot be split into a /{node_prefix} for each node"
-        yield config.problem(
-            ("network", "pods"), message, f"use /{max(node_prefix - 16, 0)} to /{node_prefix}"
-        )
+        yield config.problem(("network", "pods"), message, f"use /{max(node_prefix - 16, 0)} to /{node_prefix}")
         return
     room = 2 ** (node_prefix - pods.prefixlen)
     nodes = sum((entry["autoscale"] or {}).get("max") or entry["replicas"] or 0 for entry in config["nodes"])

@@ -51,11 +51,7 @@ def tls_settings_work(config: Config) -> Iterator[Problem]:
             yield config.problem(at, f"{suite!r} is not a cipher suite, and the server would not start", hint)
         if not unknown and _ESSENTIAL_SUITE not in suites and minimum != "VersionTLS13":
             starts = _ESSENTIAL_SUITE.replace("_RSA_", "_ECDSA_") in suites
-            effect = (
-                "HTTP/2 clients could fail their TLS 1.2 handshake"
-                if starts
-                else "the server would not start"
-            )
+            effect = "HTTP/2 clients could fail their TLS 1.2 handshake" if starts else "the server would not start"
             hint = f"add {_ESSENTIAL_SUITE}, or set tls-min-version: VersionTLS13"
             yield config.problem(at, f"with this list {effect}", hint)
 
@@ -78,9 +74,7 @@ def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
     for flag in ("cloud-provider", "cloud-config"):
         if flag in config["controlPlane"]["apiServer"]["extraArgs"] and config.version.minor >= 33:
             path = ("controlPlane", "apiServer", "extraArgs", flag)
-            yield config.problem(
-                path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it"
-            )
+            yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it")
 
 
 RULES = (tls_settings_work, flags_have_one_source, api_server_has_no_cloud_provider)

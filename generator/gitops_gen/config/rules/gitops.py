@@ -63,16 +63,12 @@ def engine_can_deliver(config: Config) -> Iterator[Problem]:
     choices |= {("addons", name, "delivery"): addon["delivery"] for name, addon in config["addons"].items()}
     for path, delivery in choices.items():
         if delivery == "sync" and gitops["engine"] == "none":
-            yield config.problem(
-                path, "with engine none there is nothing to sync the add-ons", "use crs or helm"
-            )
+            yield config.problem(path, "with engine none there is nothing to sync the add-ons", "use crs or helm")
     if gitops["engine"] != "flux":
         if gitops["secretRef"]:
             yield config.advice(("gitops", "secretRef"), "only Flux uses this, so it has no effect")
         if config["secrets"]["sops"]:
-            yield config.problem(
-                ("secrets", "sops"), "only Flux can decrypt SOPS files", "set gitops.engine: flux"
-            )
+            yield config.problem(("secrets", "sops"), "only Flux can decrypt SOPS files", "set gitops.engine: flux")
 
 
 def sources_hold_no_credential(config: Config) -> Iterator[Problem]:
@@ -86,9 +82,7 @@ def sources_hold_no_credential(config: Config) -> Iterator[Problem]:
         for key in ("repo", "chart"):
             if has_credential(addon[key] or ""):
                 message = "a user name or token in the URL would be committed"
-                yield config.problem(
-                    ("addons", name, key), message, "log Helm in, then run: gitops-gen vendor"
-                )
+                yield config.problem(("addons", name, key), message, "log Helm in, then run: gitops-gen vendor")
 
 
 RULES = (url_can_be_cloned, revision_and_path_are_plain, engine_can_deliver, sources_hold_no_credential)

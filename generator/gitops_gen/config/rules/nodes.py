@@ -26,9 +26,7 @@ def etcd_keeps_quorum(config: Config) -> Iterator[Problem]:
         if count == 0:
             yield config.problem(path, "a cluster needs a control-plane node", "use 1, 3 or 5")
         elif count % 2 == 0 and not external:
-            yield config.problem(
-                path, f"{count} control-plane nodes cannot keep etcd's quorum", "use 1, 3 or 5"
-            )
+            yield config.problem(path, f"{count} control-plane nodes cannot keep etcd's quorum", "use 1, 3 or 5")
 
 
 RULES = (names_are_unique, etcd_keeps_quorum)

@@ -19,9 +19,7 @@ def metrics_have_a_query(config: Config) -> Iterator[Problem]:
     for name, metric in config["telemetry"]["metrics"].items():
         path = ("telemetry", "metrics", name)
         if bool(metric["query"]) == bool(metric["preset"]):
-            yield config.problem(
-                path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}"
-            )
+            yield config.problem(path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}")
             continue
         try:
             queries_of(metric)
@@ -29,23 +27,17 @@ def metrics_have_a_query(config: Config) -> Iterator[Problem]:
             yield config.problem((*path, "query" if metric["query"] else "preset"), error.message, error.hint)
         if metric["scale"] == 0:
             yield config.problem((*path, "scale"), "a scale of 0 makes every node equal")
-        if (
-            (metric["query"] or "").isidentifier()
-            and metric["query"].endswith("_total")
-            and not metric["rate"]
-        ):
-            yield config.advice(
-                (*path, "query"), "this looks like a counter, which only grows", "add rate: 2m"
-            )
+        if (metric["query"] or "").isidentifier() and metric["query"].endswith("_total") and not metric["rate"]:
+            yield config.advice((*path, "query"), "this looks like a counter, which only grows", "add rate: 2m")
 
 
 def jobs_are_distinct(config: Config) -> Iterator[Problem]:
     telemetry = config["telemetry"]
-    jobs = [(("scrapeJobs", name), name, job) for name, job in telemetry["scrapeJobs"].items()]
+    jobs: list[tuple[tuple[str, ...], str, Any]] = [
+        (("scrapeJobs", name), name, job) for name, job in telemetry["scrapeJobs"].items()
+    ]
     jobs += [
-        (("metrics", name, "scrape"), name, m["scrape"])
-        for name, m in telemetry["metrics"].items()
-        if m["scrape"]
+        (("metrics", name, "scrape"), name, m["scrape"]) for name, m in telemetry["metrics"].items() if m["scrape"]
     ]
     taken = set(_OUR_JOBS)
     for path, name, job in jobs:
@@ -62,15 +54,11 @@ def policies_are_enforced(config: Config) -> Iterator[Problem]:
         path = ("telemetry", "policies", name)
         strategies = ("scheduleonmetric", *policies.CONDITIONAL_STRATEGIES)
         written = {strategy: list(policies.written_rules(policy, strategy)) for strategy in strategies}
-        if not any(written.values()) and not any(
-            config.source.get(*path, strategy) for strategy in strategies
-        ):
+        if not any(written.values()) and not any(config.source.get(*path, strategy) for strategy in strategies):
             yield config.problem(path, "this policy has no rule", f"add one of: {', '.join(strategies)}")
         for second in written["scheduleonmetric"][1:]:
             hint = "keep one, or combine the metrics in one query"
-            yield config.problem(
-                (*path, *second.path), "TAS reads only the first scheduleonmetric rule", hint
-            )
+            yield config.problem((*path, *second.path), "TAS reads only the first scheduleonmetric rule", hint)
         for strategy, rules in written.items():
             if isinstance(policy[strategy], dict) and all(policy[strategy].values()):
                 yield config.problem((*path, strategy), "give either anyOf or allOf")
@@ -129,9 +117,7 @@ def adapter_has_a_source(config: Config) -> Iterator[Problem]:
     url = config.source.get("addons", "prometheus-adapter", "values", "prometheus", "url")
     if is_on and config.addon_switch("prometheus") is False and not url:
         hint = "set addons.prometheus-adapter.values.prometheus.url to your own Prometheus, or turn tas off"
-        yield config.problem(
-            ("addons", "prometheus", "enabled"), "the adapter would have nothing to query", hint
-        )
+        yield config.problem(("addons", "prometheus", "enabled"), "the adapter would have nothing to query", hint)
 
 
 RULES = (

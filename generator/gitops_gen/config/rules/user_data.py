@@ -19,9 +19,7 @@ def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
         flags = config["controlPlane"][component]["extraArgs"]
         texts |= {("controlPlane", component, "extraArgs", flag): value for flag, value in flags.items()}
     for index, entry in enumerate(config["nodes"]):
-        texts |= {
-            ("nodes", index, "kubeletArgs", flag): value for flag, value in entry["kubeletArgs"].items()
-        }
+        texts |= {("nodes", index, "kubeletArgs", flag): value for flag, value in entry["kubeletArgs"].items()}
         texts |= {("nodes", index, "files", n, "path"): file["path"] for n, file in enumerate(entry["files"])}
         for key in ("preKubeadmCommands", "postKubeadmCommands"):
             texts |= {("nodes", index, key, n): command for n, command in enumerate(entry[key])}
@@ -30,9 +28,7 @@ def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
             script = "put the command in a script under files, which arrives as written\n" * (
                 "Commands" in str(path[2])
             )
-            yield config.problem(
-                path, f"cloud-init would evaluate {syntax} as a template", script + _DELIBERATE
-            )
+            yield config.problem(path, f"cloud-init would evaluate {syntax} as a template", script + _DELIBERATE)
 
 
 def files_have_one_source(config: Config) -> Iterator[Problem]:
@@ -43,9 +39,7 @@ def files_have_one_source(config: Config) -> Iterator[Problem]:
             if bool(file["content"]) == bool(file["secret"]):
                 yield config.problem(path, "give either content or secret")
             if file["path"] in seen:
-                yield config.problem(
-                    (*path, "path"), f"{file['path']} is listed twice", "keep one of the two"
-                )
+                yield config.problem((*path, "path"), f"{file['path']} is listed twice", "keep one of the two")
             seen.add(file["path"])
 
 

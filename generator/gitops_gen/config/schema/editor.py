@@ -47,9 +47,7 @@ def _shape(validator: Any) -> dict[str, Any]:
         shape = validator.json_schema()
         if "enum" in shape:
             return {"enum": [*shape["enum"], None]}
-        return shape | {
-            "type": [*([shape["type"]] if isinstance(shape["type"], str) else shape["type"]), "null"]
-        }
+        return shape | {"type": [*([shape["type"]] if isinstance(shape["type"], str) else shape["type"]), "null"]}
     if isinstance(validator, yamale.Include):
         return {"$ref": f"#/definitions/{validator.include_name}"}
     if isinstance(validator, Flags):
@@ -61,8 +59,4 @@ def _shape(validator: Any) -> dict[str, Any]:
     each = options[0] if len(options) == 1 else {"anyOf": options} if options else {}
     if isinstance(validator, yamale.List):
         return {"type": ["array", "null"], "items": each}
-    return (
-        {"type": ["object", "null"], "additionalProperties": each}
-        if isinstance(validator, yamale.Map)
-        else each
-    )
+    return {"type": ["object", "null"], "additionalProperties": each} if isinstance(validator, yamale.Map) else each

@@ -43,9 +43,7 @@ def load_schema(blueprint: Blueprint, provider: str) -> Schema:
 
 def _parse(node: Node) -> Any:
     if not node.text:
-        raise InputError(
-            node.problem("expected a validator such as str()", "for a nested map, use include()")
-        )
+        raise InputError(node.problem("expected a validator such as str()", "for a nested map, use include()"))
     try:
         return _parse_expression(node.text)
     except (SyntaxError, IndexError, ValueError):
@@ -68,9 +66,7 @@ def _parts(validator: Any) -> Iterator[Any]:
 def _check(validator: Any, node: Node, schema: Schema) -> None:
     """Yamale accepts misspelt options and missing includes in silence."""
     for option in validator.kwargs.keys() - OPTIONS - {"required", "none"}:
-        raise InputError(
-            node.problem(f"unknown option {option}", did_you_mean(option, {*OPTIONS, "required"}))
-        )
+        raise InputError(node.problem(f"unknown option {option}", did_you_mean(option, {*OPTIONS, "required"})))
     if isinstance(validator, Include) and (name := validator.include_name) not in schema:
         raise InputError(node.problem(f"there is no include called {name}", did_you_mean(name, schema)))
     if "default" in validator.kwargs and not validator.is_valid(validator.kwargs["default"]):

@@ -25,11 +25,7 @@ def read(schema: Schema, include: str, node: Node) -> tuple[dict[str, Any], list
 
 
 def is_required(validator: Any) -> bool:
-    return (
-        bool(validator.is_required)
-        and "default" not in validator.kwargs
-        and not isinstance(validator, Section)
-    )
+    return bool(validator.is_required) and "default" not in validator.kwargs and not isinstance(validator, Section)
 
 
 class _Reader:
@@ -40,9 +36,7 @@ class _Reader:
 
     def fields(self, include: str, node: Node) -> dict[str, Any]:
         known = self.schema[include]
-        meant = {
-            self._unknown_key(include, key, child) for key, child in node.fields.items() if key not in known
-        }
+        meant = {self._unknown_key(include, key, child) for key, child in node.fields.items() if key not in known}
         data = {}
         for key, validator in known.items():
             child = node.fields.get(key)
@@ -85,9 +79,7 @@ class _Reader:
         if isinstance(validator, Flags):
             return self._flags(node)
         _check_size(validator, node)
-        each = (
-            validator.validators[0] if len(validator.validators) == 1 else yamale.Any(*validator.validators)
-        )
+        each = validator.validators[0] if len(validator.validators) == 1 else yamale.Any(*validator.validators)
         if isinstance(validator, yamale.List):
             return [self.value(each, item) for item in node.items]
         for key, child in _entries(node):
@@ -119,16 +111,12 @@ class _Reader:
             parts = child.items if isinstance(child.value, list) else [child]
             flags[name] = ",".join(part.text for part in parts)
             if not _FLAG_NAME.fullmatch(name):
-                self.problems.append(
-                    child.problem("this is not the name of a flag", "write it as name: value")
-                )
+                self.problems.append(child.problem("this is not the name of a flag", "write it as name: value"))
             elif any(part.is_null or not isinstance(part.value, str) for part in parts):
                 hint = 'give it text, such as "true", or a list to join with commas'
                 self.problems.append(child.problem("this flag has no usable value", hint))
             elif len(flags[name]) > _MAX_FLAG_VALUE:
-                self.problems.append(
-                    child.problem(f"Cluster API allows {_MAX_FLAG_VALUE} characters in a flag")
-                )
+                self.problems.append(child.problem(f"Cluster API allows {_MAX_FLAG_VALUE} characters in a flag"))
         return flags
 
     def _unknown_key(self, include: str, key: str, node: Node) -> str:
@@ -150,14 +138,10 @@ def _has_shape(validator: Any, node: Node) -> bool:
 
 
 def _wrong_shape(validator: Any, node: Node) -> BadValueError:
-    found = {dict: "a map", list: "a list"}.get(type(node.value)) or (
-        "nothing" if node.is_null else shown(node.text)
-    )
+    found = {dict: "a map", list: "a list"}.get(type(node.value)) or ("nothing" if node.is_null else shown(node.text))
     if isinstance(validator, Scalar):
         hint = 'write "" for empty text' if node.is_null else "if this is meant as text, put it in quotes"
-        return BadValueError(
-            f"expected {validator.noun}, found {found}", hint if validator.noun == "text" else ""
-        )
+        return BadValueError(f"expected {validator.noun}, found {found}", hint if validator.noun == "text" else "")
     if isinstance(validator, yamale.List):
         return BadValueError(f"expected a list, found {found}", "start each item with '- ', or write [a, b]")
     return BadValueError(f"expected a map, found {found}", "write each entry on a line below, as key: value")

@@ -140,9 +140,7 @@ class Choice(Scalar):
     def parse(self, text: str) -> Any:
         choices = {str(choice).lower(): choice for choice in self.args}
         if text.lower() not in choices:
-            raise BadValueError(
-                f"{shown(text)} is not a choice here", did_you_mean(text, map(str, self.args))
-            )
+            raise BadValueError(f"{shown(text)} is not a choice here", did_you_mean(text, map(str, self.args)))
         return choices[text.lower()]
 
     def json_schema(self) -> dict[str, Any]:
@@ -161,9 +159,7 @@ class KubernetesVersion(Scalar):
                 raise BadValueError(
                     f"{text} has no patch number", f"write all three parts, as in v{short[1]}.0"
                 ) from None
-            raise BadValueError(
-                f"{shown(text)} is not a version", f"for example: {DEFAULT_KUBERNETES}"
-            ) from None
+            raise BadValueError(f"{shown(text)} is not a version", f"for example: {DEFAULT_KUBERNETES}") from None
 
     def json_schema(self) -> dict[str, Any]:
         return {"type": "string", "pattern": r"^v?[0-9]+\.[0-9]+\.[0-9]+$"}
@@ -213,6 +209,4 @@ VALIDATORS = {validator.tag: validator for validator in (*_SCALARS, *_COLLECTION
 
 def shown(text: str) -> str:
     """`text` for a one-line message: bare if it is a plain word, or else quoted and cut short."""
-    return (
-        text if re.fullmatch(r"[!-~]{1,60}", text) else repr(text if len(text) <= 60 else f"{text[:57]}...")
-    )
+    return text if re.fullmatch(r"[!-~]{1,60}", text) else repr(text if len(text) <= 60 else f"{text[:57]}...")

@@ -1,0 +1,27 @@
+# `make demo` and `make test` need only Python 3.11 or later, git and make.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint
+
+demo: $(READY)
+	rm -rf build/demo
+	$(BIN)/gitops-gen new-cluster demo --output build/demo --no-git \
+	  --repo-url https://git.example.com/platform/demo.git --set gitops.path=.
+	$(BIN)/gitops-gen show nodes build/demo
+	$(BIN)/gitops-gen validate build/demo
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,52 @@
+"""Printing what `validate` and `verify` found."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from gitops_gen.cli.common import counted, print_json, printable, warn
+from gitops_gen.errors import Problem
+from gitops_gen.programs import git
+from gitops_gen.report import Report
+
+
+def print_report(report: Report, style: str, root: Path) -> None:
+    if style == "json":
+        print_json(report.as_json())
+        return
+    if style == "github":
+        for level, problems in (("error", report.problems), ("warning", report.warnings)):
+            for problem in problems:
+                click.echo(_annotation(level, problem, root))
+        for note in report.unchecked:
+            click.echo(_annotation("notice", Problem(f"unchecked: {note}"), root))
+    else:
+        warn(report.warnings)
+        for problem in report.problems:
+            click.echo(printable(str(problem)), err=True)
+        for note in report.unchecked:
+            click.echo(f"unchecked: {printable(note)}")
+    click.echo(summary(report))
+
+
+def summary(report: Report) -> str:
+    verdict = counted(len(report.problems), "problem") if report.problems else "no problems"
+    return f"Checked {counted(report.checked, 'object')}: {verdict}, {len(report.unchecked)} unchecked."
+
+
+def _annotation(level: str, problem: Problem, root: Path) -> str:
+    """A GitHub workflow command. Its paths start at the top of the work tree."""
+    place: dict[str, object] = {}
+    if problem.at:
+        file = os.path.relpath(root.resolve() / problem.at.file, git.work_tree(root) or root.resolve())
+        place = {"file": file, "line": problem.at.line, "col": problem.at.column}
+    properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in place.items() if value)
+    text = str(Problem(problem.message, None, problem.key, problem.hint))
+    return f"::{level}{f' {properties}' * bool(properties)}::{_escaped(text)}"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return "".join(f"%{ord(character):02X}" if character in f"%\r\n{also}" else character for character in text)

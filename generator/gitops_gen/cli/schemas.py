@@ -1,0 +1,35 @@
+"""`gitops-gen schemas`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from gitops_gen import schemas
+from gitops_gen.cli.common import counted
+from gitops_gen.paths import cache_dir
+
+
+@click.group("schemas")
+def command() -> None:
+    """Manage the CRD schemas that validate and verify use."""
+
+
+@command.command("pull")
+@click.option(
+    "--from",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Read CRD files below DIR, with no download.",
+)
+def pull(folder: Path | None) -> None:
+    """Cache the CRDs of the pinned releases of Cluster API, its providers, Argo CD and Flux.
+
+    \b
+    Examples:
+      gitops-gen schemas pull
+      gitops-gen schemas pull --from ./crds
+    """
+    click.echo(f"Cached {counted(len(schemas.pull(folder)), 'CRD')} in {cache_dir() / 'schemas'}.")

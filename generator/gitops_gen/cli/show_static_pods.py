@@ -1,0 +1,29 @@
+"""`gitops-gen show static-pods`."""
+
+from __future__ import annotations
+
+import difflib
+from pathlib import Path
+
+import click
+
+from gitops_gen import yamlio
+from gitops_gen.cli.common import print_json, warn
+from gitops_gen.verify.static_pods import static_pods
+
+
+def show(root: Path, style: str, diff: bool) -> None:
+    pods, stock, warnings = static_pods(root, with_stock=diff)
+    warn(warnings)
+    if not diff:
+        print_json(pods) if style == "json" else click.echo(yamlio.dump_all(pods.values()), nl=False)
+        return
+    differences = {}
+    for name, pod in pods.items():
+        before, after = (yamlio.dump(one).splitlines() for one in (stock.get(name), pod))
+        differences[name] = list(difflib.unified_diff(before, after, f"stock/{name}", name, n=2, lineterm=""))
+    if style == "json":
+        print_json(differences)
+        return
+    for line in (line for lines in differences.values() for line in lines):
+        click.secho(line, fg={"+": "green", "-": "red"}.get(line[0]))

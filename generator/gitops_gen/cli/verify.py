@@ -1,0 +1,31 @@
+"""`gitops-gen verify`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from gitops_gen.cli.common import format_option, repository
+from gitops_gen.cli.reports import print_report
+from gitops_gen.errors import CheckError
+from gitops_gen.verify import verify
+
+
+@click.command("verify")
+@repository
+@format_option("text", "json", "github")
+def command(root: Path, style: str) -> None:
+    """Apply the output to throw-away API servers, and run kubeadm and kube-scheduler on its configuration.
+
+    It needs no Docker and no cluster. Everything listens on loopback, and your kubeconfig is not read.
+
+    \b
+    Example:
+      gitops-gen verify
+    """
+    report = verify(root)
+    print_report(report, style, root)
+    if report.problems:
+        sys.exit(CheckError.exit_code)

@@ -1,0 +1,56 @@
+"""`verify`: the output on disk, judged by real kubeadm, kube-scheduler and two throw-away API servers."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+
+from gitops_gen import pipeline, schemas
+from gitops_gen.errors import CheckError, Problem
+from gitops_gen.kube.version import Version
+from gitops_gen.report import Report
+from gitops_gen.rig import Rig
+from gitops_gen.rig.kubeadm import Machine, kubeadm_version
+from gitops_gen.snapshot import Snapshot, machines_of
+from gitops_gen.verify import control_plane
+from gitops_gen.verify.sync import Sync
+
+__all__ = ["verify", "verify_snapshot"]
+
+_progress = logging.getLogger("gitops_gen").info
+
+
+def verify(root: Path) -> Report:
+    generated, differences = pipeline.check(root)
+    report = verify_snapshot(Snapshot.on_disk(root), generated.build.config["gitops"]["namespace"])
+    report.problems[:0] = differences
+    report.warnings += generated.build.warnings
+    report.note_unvendored(generated.build)
+    return report
+
+
+def verify_snapshot(snapshot: Snapshot, engine_namespace: str | None) -> Report:
+    if not (machines := machines_of(snapshot.subject)):
+        raise CheckError(*snapshot.problems, Problem("no Cluster is rendered", hint="run: gitops-gen render"))
+    report, crds = Report(list(snapshot.problems)), schemas.available_crds() or schemas.pull()
+    ours = kubeadm_version()
+    is_skewed = Version.parse(machines.version.split("-")[0].split("+")[0]).minor != ours.minor
+    _progress("verifying %s (Kubernetes %s) with the programs of %s", machines.name, machines.version, ours)
+    if is_skewed:
+        report.unchecked.append(
+            f"version skew: what differs between {ours}, which judged, and the cluster's {machines.version}"
+        )
+    with Rig() as rig:
+        _progress("running kubeadm and kube-scheduler")
+        node = Machine(machines, machines.control_plane, rig.folder / "control-plane")
+        pods = control_plane.check(node, snapshot, report, is_skewed)
+        _progress("starting etcd and two API servers")
+        management, workload = control_plane.api_servers(rig, node, pods, report)
+        _progress("applying the management side")
+        Sync(management, crds, report).apply(snapshot, "management", [engine_namespace] if engine_namespace else [])
+        _progress("applying the workload side")
+        sync = Sync(workload, crds, report)
+        sync.apply(snapshot, "workload", [])
+        _progress("checking pods against Pod Security")
+        sync.admit_pods(snapshot.subject.workload, list(pods.values()))
+    return report

@@ -1,0 +1,105 @@
+"""Applying one side's objects to an API server, in the order and manner of a sync."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from gitops_gen.errors import Problem
+from gitops_gen.kube import definitions
+from gitops_gen.kube.objects import Obj, dig, maps_at, pod_template
+from gitops_gen.kube.order import apply_order
+from gitops_gen.objects import Manifest
+from gitops_gen.report import Report
+from gitops_gen.rig import ApiError, Client
+from gitops_gen.rig.client import UnknownKindError
+from gitops_gen.schemas.store import Crds
+from gitops_gen.snapshot import Snapshot
+
+# Once stored, these would make the API server call out, so they are only tried.
+_NEVER_STORED = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
+_POLICY_DELAY = 2.0  # an API server looks for new admission policies once a second
+
+
+@dataclass
+class Sync:
+    client: Client
+    crds: Crds
+    report: Report
+
+    def apply(self, snapshot: Snapshot, side: str, existing_namespaces: list[str]) -> None:
+        manifests: list[Manifest] = getattr(snapshot.subject, side)
+        brought = {(dig(m.body, "spec", "group"), dig(m.body, "spec", "names", "kind")) for m in manifests}
+        needed = sorted({m.identity[:2] for m in manifests} & self.crds.keys() - brought)
+        self.client.install(self.crds[kind] for kind in needed)
+        if side == "management":  # a shared cluster, whose other namespaces are not ours to create
+            existing_namespaces = [
+                *existing_namespaces,
+                *(m.identity.namespace for m in manifests if "/resources/" in m.origin.file),
+            ]
+        for name in filter(None, existing_namespaces):
+            self.client.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+        for manifest in sorted(manifests, key=lambda manifest: apply_order(manifest.identity)):
+            self._apply(manifest)
+        if any(manifest.body["kind"].endswith("AdmissionPolicyBinding") for manifest in manifests):
+            time.sleep(_POLICY_DELAY)
+
+    def _apply(self, manifest: Manifest) -> None:
+        body = manifest.body
+        if manifest.verbatim is not None:
+            self.report.unchecked.append(f"{manifest.identity}: it is encrypted")
+            return
+        try:
+            if body["kind"] == "CustomResourceDefinition" and isinstance(body.get("spec"), dict):
+                self.client.apply(body, dry_run=True)
+                self.client.install([body | {"spec": {k: v for k, v in body["spec"].items() if k != "conversion"}}])
+            else:
+                self.client.apply(body, dry_run=body["kind"] in _NEVER_STORED)
+            self.report.checked += 1
+        except UnknownKindError as error:
+            if manifest.identity[:2] in self.crds or _is_retired(body):
+                self.report.problems.append(manifest.problem(str(error)))
+            else:
+                self.report.unchecked.append(f"{manifest.identity}: {error}")
+        except ApiError as error:
+            self.report.problems.append(manifest.problem(f"the API server refuses this: {error}"))
+
+    def admit_pods(self, manifests: list[Manifest], static_pods: list[Obj]) -> None:
+        """A workload whose pods Pod Security refuses is itself accepted, so try a pod of each."""
+        for manifest in manifests:
+            if (template := pod_template(manifest.body)) and (failure := self._refusal(_pod_of(manifest, template))):
+                self.report.problems.append(manifest.problem(f"its pods are refused: {failure}"))
+        for pod in static_pods:
+            if failure := self._refusal(pod):
+                self.report.problems.append(Problem(f"the static pod {pod['metadata']['name']} is refused: {failure}"))
+
+    def _refusal(self, pod: Obj) -> str:
+        try:
+            self.client.create(pod, dry_run=True)
+        except ApiError as error:
+            return str(error)
+        return ""
+
+
+def _is_retired(body: Obj) -> bool:
+    """Whether a kind that our API server lacks is one of Kubernetes' own from before it, not after it."""
+    serving = [
+        m for m in definitions.known_minors() if (body["apiVersion"], body["kind"]) in definitions.served_kinds(m)
+    ]
+    return bool(serving) and serving[-1] != definitions.known_minors()[-1]
+
+
+def _pod_of(manifest: Manifest, template: Obj) -> Obj:
+    given = template.get("metadata") or {}
+    metadata = {key: given[key] for key in ("labels", "annotations") if given.get(key)}
+    names = (dig(claim, "metadata", "name") for claim in maps_at(manifest.body, "spec", "volumeClaimTemplates"))
+    volumes = [
+        *maps_at(template, "spec", "volumes"),
+        *({"name": n, "persistentVolumeClaim": {"claimName": n}} for n in names),
+    ]
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata | {"generateName": "verify-", "namespace": manifest.identity.namespace},
+        "spec": template["spec"] | {"volumes": volumes},
+    }

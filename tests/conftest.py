@@ -1,0 +1,58 @@
+import os
+
+import pytest
+
+from gitops_gen import schemas
+from gitops_gen.errors import HostError
+from gitops_gen.rig import Rig
+from support import network
+from support.repo import Repo
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="rewrite tests/golden from what is rendered now")
+
+
+def pytest_configure(config):
+    # No test may depend on the developer's git identity or settings, or reach their clusters.
+    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", KUBECONFIG=os.devnull, COLUMNS="200")
+    if network.is_isolated():
+        network.bring_up()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped, which under CI is a failure: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A test marked `isolated` runs in a pytest of its own, in new network and mount namespaces."""
+    marker = item.get_closest_marker("isolated")
+    if marker and not network.is_isolated():
+        item._fixtureinfo.names_closure.clear()  # its fixtures belong in there, too
+        item.runtest = lambda: network.run_isolated(item, marker.args)
+
+
+@pytest.fixture
+def new(tmp_path, monkeypatch):
+    """`new(text, *flags)` creates a repository: from the starter, or from these keys of cluster.yaml."""
+    monkeypatch.chdir(tmp_path)
+    return lambda text=None, *flags, **options: Repo.create(tmp_path, text, *flags, **options)
+
+
+@pytest.fixture(scope="session")
+def crds():
+    try:
+        return schemas.available_crds() or schemas.pull()
+    except HostError as error:
+        pytest.skip(f"no CRDs: {error.problems[0].message}; set GITOPS_GEN_CRDS")
+
+
+@pytest.fixture
+def rig():
+    with Rig() as started:
+        yield started

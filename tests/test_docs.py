@@ -1,0 +1,86 @@
+"""The manual's examples run, and print what the manual says.
+
+Each page gets an empty folder with a copy of examples/. In order:
+- a `console` block runs each `$ ` line, and every line shown below it must be in the output. `...` matches anything.
+  A command must succeed unless it ends in `# exits N`;
+- a block with `title="PATH"` is written to that path, or with `merge` merged into the cluster.yaml there.
+Other blocks, such as `sh` for commands that need a live cluster, are not run.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from gitops_gen import yamlio
+from gitops_gen.layers.editing import Setting, edit
+from support.programs import program
+from support.repo import EXAMPLES, EXECUTABLE, PROJECT
+
+PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")])
+BLOCK = re.compile(r"^```(\w*)([^\n]*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+IDENTITY = {
+    f"GIT_{who}_{what}": "docs@example.invalid" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
+}
+
+
+def name_of(page):
+    return page.relative_to(PROJECT).as_posix()
+
+
+def run_command(command, expected, folder, env):
+    done = subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command],
+        cwd=folder,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        stdin=subprocess.DEVNULL,
+    )
+    wanted = re.search(r"# exits (\d)$", command)
+    assert done.returncode == (int(wanted[1]) if wanted else 0), f"$ {command}\n{done.stdout}"
+    for line in filter(str.strip, expected):
+        pattern = ".*".join(map(re.escape, line.strip().split("...")))
+        assert re.search(pattern, done.stdout), f"$ {command}\nthe page says: {line}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()], ids=name_of)
+def test_the_examples_run(page, tmp_path, crds):
+    folder, tools = tmp_path / "work", tmp_path / "bin"
+    shutil.copytree(EXAMPLES, folder / "examples")
+    tools.mkdir()
+    (tools / "gitops-gen").write_text(f'#!/bin/sh\nexec {shlex.join(EXECUTABLE)} "$@"\n')
+    (tools / "gitops-gen").chmod(0o755)
+    (tools / "kustomize").symlink_to(program("kustomize"))
+    env = os.environ | IDENTITY | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    for language, options, text in BLOCK.findall(page.read_text()):
+        if title := re.search(r'title="([^"]+)"', options):
+            path = folder / title[1]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if options.endswith(" merge"):
+                text = edit(path.read_text(), [Setting((), yamlio.read_mapping(text, name_of(page)))])
+            path.write_text(text)
+        elif language == "console":
+            for step in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+                command, *expected = step.splitlines()
+                if command.startswith("cd ") and "&&" not in command:
+                    folder = (folder / command[3:]).resolve()
+                else:
+                    run_command(command, expected, folder, env)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", BLOCK.sub("", page.read_text()))
+    for target, anchor in links:
+        path = Path(page.parent, target) if target else page
+        assert path.exists(), f"{target} is not there"
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE) if anchor else []
+        assert not anchor or anchor in [
+            re.sub(r"[^-\w]", "", heading.lower().replace(" ", "-")) for heading in headings
+        ]
