@@ -1,0 +1,85 @@
+"""`gitops-gen show nodes`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from gitops_gen import config, topology
+from gitops_gen.cli.common import counted, print_json, printable, warn
+from gitops_gen.topology import Deployment, Pool, Topology
+
+Data = dict[str, Any]
+
+
+def show(root: Path, style: str) -> None:
+    settings = config.load(root)
+    warn(settings.warnings)
+    layout = _layout(settings, topology.derive(settings))
+    if style == "json":
+        print_json(layout)
+    else:
+        _print_tree(layout)
+
+
+def _layout(settings: config.Config, derived: Topology) -> Data:
+    return {
+        "cluster": settings.name,
+        "provider": settings["provider"]["name"],
+        "kubernetesVersion": str(settings.version),
+        "schedulableControlPlane": settings["controlPlane"]["schedulable"],
+        "pools": [_pool(settings, derived, pool) for pool in derived.pools],
+        "externalLoadBalancer": derived.endpoint,
+        "externalEtcd": sorted(derived.etcd["endpoints"]) if derived.etcd else None,
+    }
+
+
+def _pool(settings: config.Config, derived: Topology, pool: Pool) -> Data:
+    context = settings.template_context | {"topology": derived, "pool": pool}
+    node = settings.blueprint.map(f"{settings.provider_folder}/node.yaml.j2", context)
+    return {
+        "name": pool.name,
+        "role": pool.role,
+        **_size(pool),
+        "machineType": node.get("type"),
+        "zones": list(pool.zones),
+        "labels": dict(sorted((pool.synced_labels | pool.kubelet_labels).items())),
+        "taints": [str(taint) for taint in pool.taints],
+        "machineDeployments": [{"name": one.name, "zone": one.zone, **_size(one)} for one in pool.deployments],
+    }
+
+
+def _size(part: Pool | Deployment) -> Data:
+    return {"replicas": part.replicas, "autoscale": part.autoscale._asdict() if part.autoscale else None}
+
+
+def _print_tree(layout: Data) -> None:
+    from rich.console import Console
+    from rich.text import Text
+    from rich.tree import Tree
+
+    def line(title: str, *details: str | None) -> Text:
+        return Text.assemble((printable(title), "bold"), "  ", printable(", ".join(filter(None, details))))
+
+    tree = Tree(line(layout["cluster"], layout["provider"], layout["kubernetesVersion"]))
+    if endpoint := layout["externalLoadBalancer"]:
+        tree.add(line("external-load-balancer", f"{endpoint['host']}:{endpoint['port']}", "run by you"))
+    if members := layout["externalEtcd"]:
+        tree.add(line("external-etcd", *members, "run by you"))
+    for pool in layout["pools"]:
+        notes = _control_plane_notes(pool, layout) if pool["role"] == "control-plane" else []
+        branch = tree.add(line(pool["name"], _count(pool), pool["machineType"], *notes))
+        for one in pool["machineDeployments"]:
+            branch.add(line(one["zone"] or "any zone", f"MachineDeployment {one['name']}", _count(one)))
+    Console().print(tree)
+
+
+def _control_plane_notes(pool: Data, layout: Data) -> list[str]:
+    notes = [f"in {' '.join(pool['zones'])}"] if pool["zones"] else []
+    return [*notes, "runs workloads"] if layout["schedulableControlPlane"] else notes
+
+
+def _count(part: Data) -> str:
+    if limits := part["autoscale"]:
+        return f"{limits['min']} to {counted(limits['max'], 'machine')}"
+    return counted(part["replicas"], "machine")
