@@ -1,0 +1,111 @@
+"""Converting a kind configuration into a cluster.yaml."""
+
+from __future__ import annotations
+
+import ipaddress
+from pathlib import Path
+from typing import Any
+
+from gitops_gen import yamlio
+from gitops_gen.config import API_VERSION
+from gitops_gen.errors import InputError, Problem, in_file_order
+from gitops_gen.kube.names import fit, is_dns_label, slug
+from gitops_gen.scaffold.from_kind_nodes import convert_nodes
+from gitops_gen.scaffold.from_kind_reader import Reader
+from gitops_gen.yamlio import Node
+
+_KINDS = {
+    "kind.x-k8s.io/v1alpha4": "Cluster",
+    "kind.sigs.k8s.io/v1alpha3": "Cluster",
+    "kind.sigs.k8s.io/v1alpha2": "Config",
+}
+_SUBNETS = {"pods": ("podSubnet", "10.244.0.0/16"), "services": ("serviceSubnet", "10.96.0.0/16")}  # kind's defaults
+_HEAD = "# Converted from a kind configuration.\n"
+
+
+def convert(path: Path) -> tuple[str, list[Problem]]:
+    """The text of a cluster.yaml, and a warning for everything that cannot carry over."""
+    source = yamlio.read_mapping(yamlio.read_text(path, str(path)), str(path))
+    _check_format(source)
+    reader = Reader()
+    fields = reader.fields(source, "apiVersion", "kind", "name", "nodes", "networking", "featureGates", "runtimeConfig")
+    version, nodes = convert_nodes(reader, fields.get("nodes"))
+    gates = _feature_gates(reader, fields.get("featureGates"))
+    settings = {
+        "apiVersion": API_VERSION,
+        "kind": "ClusterConfig",
+        "name": _name(reader, fields.get("name")),
+        "kubernetesVersion": version,
+        "provider": {"name": "docker"},
+        "network": _network(reader, fields.get("networking")),
+        "nodeDefaults": {"kubeletArgs": gates} if gates else None,
+        "nodes": nodes,
+        "controlPlane": _control_plane(gates, _runtime_config(reader, fields.get("runtimeConfig"))),
+    }
+    if reader.errors:
+        raise InputError(*in_file_order(reader.errors))
+    text = yamlio.dump({key: value for key, value in settings.items() if value}, sort=False)
+    return _HEAD + text, in_file_order(reader.notes)
+
+
+def _check_format(source: Node) -> None:
+    version, kind = source.text_at("apiVersion"), source.text_at("kind")
+    if version.startswith("gitops-gen/"):
+        raise InputError(source.problem("this is a gitops-gen file already", "give it to --config", ("apiVersion",)))
+    if version not in _KINDS:
+        hint = f"expected one of: {', '.join(_KINDS)}"
+        raise InputError(source.problem("this is not a kind configuration", hint, ("apiVersion",)))
+    if kind not in _KINDS.values():
+        raise InputError(source.problem(f"expected {_KINDS[version]}, found {kind or 'nothing'}", path=("kind",)))
+
+
+def _name(reader: Reader, node: Node | None) -> str:
+    written = reader.text(node) or "kind"
+    if node is None or is_dns_label(written):
+        return written
+    name = fit(slug(written)) or "kind"
+    reader.note(node, f"this cannot name a namespace, so the cluster is called {name}")
+    return name
+
+
+def _network(reader: Reader, node: Node | None) -> dict[str, str]:
+    fields = reader.fields(node, "podSubnet", "serviceSubnet", "disableDefaultCNI", "ipFamily", "kubeProxyMode")
+    network = {ours: _subnet(reader, fields.get(theirs), default) for ours, (theirs, default) in _SUBNETS.items()}
+    if reader.boolean(fields.get("disableDefaultCNI")):
+        network["cni"] = "none"
+    for key, supported in (("ipFamily", "ipv4"), ("kubeProxyMode", "iptables")):
+        if reader.text(fields.get(key)) not in ("", supported):
+            reader.note(fields[key], f"not carried over: the cluster uses {supported}")
+    return network
+
+
+def _subnet(reader: Reader, node: Node | None, default: str) -> str:
+    if node is None or not (written := reader.text(node)):
+        return default
+    try:
+        ranges = [ipaddress.ip_network(part.strip(), strict=False) for part in written.split(",")]
+    except ValueError:
+        reader.refuse(node, "this is not an address range")
+        return default
+    kept = next((str(one) for one in ranges if one.version == 4), default)
+    if len(ranges) > 1 or ranges[0].version != 4:
+        reader.note(node, f"only one IPv4 range is supported, so this becomes {kept}")
+    return kept
+
+
+def _feature_gates(reader: Reader, node: Node | None) -> dict[str, str]:
+    gates = [f"{name}={str(reader.boolean(value)).lower()}" for name, value in sorted(reader.entries(node).items())]
+    if node is None or not gates:
+        return {}
+    reader.note(node, "these reach the control plane and the kubelets, but not kube-proxy")
+    return {"feature-gates": ",".join(gates)}
+
+
+def _runtime_config(reader: Reader, node: Node | None) -> dict[str, str]:
+    apis = [f"{name}={reader.text(value)}" for name, value in sorted(reader.entries(node).items())]
+    return {"runtime-config": ",".join(apis)} if apis else {}
+
+
+def _control_plane(gates: dict[str, str], apis: dict[str, str]) -> dict[str, Any]:
+    flags = {"apiServer": gates | apis, "controllerManager": gates, "scheduler": gates}
+    return {component: {"extraArgs": dict(given)} for component, given in flags.items() if given}
