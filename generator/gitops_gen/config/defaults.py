@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from gitops_gen.yamlio import Node
 from gitops_gen.yamlio.scalars import resolve
 
 MACHINE_ROLES = ("control-plane", "worker")
+_MACHINE_SETTING = re.compile(r"(?:nodes[^.]*(?:\.[^.]+)?|nodeDefaults)\.machine\.(\w+)")
 _ENGINE_NAMESPACES = {"argocd": "argocd", "flux": "flux-system"}
 
 
@@ -34,6 +36,23 @@ def complete_nodes(source: Node) -> tuple[Node, list[Problem]]:
     if defaults := source.get("nodeDefaults"):
         entries = [_inherit(defaults, entry) for entry in entries]
     return replace(source, value=source.fields | {"nodes": replace(nodes, value=entries)}), problems
+
+
+def once_for_all_entries(problems: list[Problem], source: Node) -> list[Problem]:
+    """Ask for a machine setting only where machines are made, and under `nodeDefaults` if no entry has it."""
+    entries = (source.get("nodes") or Node([], source.at)).items
+    makers = [entry for entry in entries if _role(entry) in MACHINE_ROLES]
+    kept = []
+    for problem in problems:
+        setting = _MACHINE_SETTING.fullmatch(problem.key) if problem.message == "this is required" else None
+        if setting is None:
+            kept.append(problem)
+        elif not any(entry.text_at("machine", setting[1]) for entry in makers):
+            kept.append(source.problem(problem.message, problem.hint, ("nodeDefaults", "machine", setting[1])))
+        else:
+            lacking = [entry for entry in makers if not entry.text_at("machine", setting[1])]
+            kept += [Problem(problem.message, e.at, f"{e.key}.machine.{setting[1]}", problem.hint) for e in lacking]
+    return list(dict.fromkeys(kept))
 
 
 def fill(data: dict[str, Any]) -> None:
