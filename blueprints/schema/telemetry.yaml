@@ -12,6 +12,7 @@ metric:
   rate: str(pattern='[1-9][0-9]{0,3}[smh]', example='2m', required=False, description='For a counter, the window of its rate per second.')
   aggregate: enum('max', 'min', 'avg', 'sum', default='max', description="How a node's series become one value.")
   scale: num(required=False, description='A factor, because policies compare with whole numbers.')
+  default: num(required=False, description='The value, after scaling, of a node that reports none. Without it, no rule holds for such a node.')
   scrape: include('scrape', required=False, description='Its exporter, if that is not node-exporter.')
 
 scrape:

@@ -6,7 +6,6 @@ import re
 from typing import Any, NamedTuple
 
 from gitops_gen.blueprint.quoting import string_literal
-from gitops_gen.config.schema.validators import BadValueError
 
 PRESETS = {
     "load": '100 * max by (instance) (node_load1) / count by (instance) (node_cpu_seconds_total{mode="idle"})',
@@ -18,66 +17,59 @@ PRESETS = {
     ),
 }
 _SERIES_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
-_MATCHER = re.compile(r"(=~|!~|!=|)(.*)", re.DOTALL)
-_ANY_NODE = 'up{instance!=""}'
+_ANY_NODE = 'instance!=""'
+_CHOSEN_NODES = "<<.LabelMatchers>>"
 
 
 class Queries(NamedTuple):
     discovery: str  # while this finds a series, the adapter offers the metric
     template: str  # the adapter's, which picks the nodes
-    all_nodes: str
+    reported: str  # the nodes' own values, without the default
+
+
+def source_of(metric: dict[str, Any]) -> str:
+    query: str = metric["query"] or PRESETS[metric["preset"]]
+    return query.strip()
+
+
+def is_series_name(query: str) -> bool:
+    return bool(_SERIES_NAME.fullmatch(query))
+
+
+def matcher(label: str, value: str) -> str:
+    operator = next((operator for operator in ("=~", "!~", "!=") if value.startswith(operator)), "")
+    return f"{label}{operator or '='}{string_literal(value.removeprefix(operator))}"
 
 
 def queries_of(metric: dict[str, Any]) -> Queries:
-    query = (metric["query"] or PRESETS[metric["preset"]]).strip()
-    matchers = [_matcher(label, value) for label, value in metric["labels"].items()]
+    query = source_of(metric)
+    if is_series_name(query):
+        opening = query + "{" + "".join(f"{matcher(label, value)}," for label, value in metric["labels"].items())
+        discovery = f"{opening}{_ANY_NODE}}}"
+        reported = _per_node(metric, discovery)
+        template = _per_node(metric, f"{_as_template(opening)}{_CHOSEN_NODES}}}")
+    else:
+        discovery = f"up{{{_ANY_NODE}}}"
+        reported = _per_node(metric, f"{query}\n" if "#" in query else query)  # a comment runs to the end of its line
+        template = f"{_as_template(reported)} and on (instance) up{{{_CHOSEN_NODES}}}"
+    if metric["default"] is not None:
+        discovery = f"up{{{_ANY_NODE}}}"
+        template += f" or max by (instance) (up{{{_CHOSEN_NODES}}}) * 0 + {metric['default']}"
+    return Queries(discovery, template, reported)
 
-    def per_node(expression: str) -> str:
-        rated = f"rate({expression}[{metric['rate']}])" if metric["rate"] else expression
-        scaled = f" * {metric['scale']}" if metric["scale"] not in (None, 1) else ""
-        return f"{metric['aggregate']} by (instance) ({rated}){scaled}"
 
-    if _SERIES_NAME.fullmatch(query):
-        series = _series(query, matchers)
-        template = _as_template(per_node(series)).replace('instance!=""}', "<<.LabelMatchers>>}")
-        return Queries(series, template, per_node(series))
-    whole = per_node(_parsed(query, bool(matchers), bool(metric["rate"])))
-    return Queries(_ANY_NODE, f"{_as_template(whole)} and on (instance) up{{<<.LabelMatchers>>}}", whole)
-
-
-def stale_query(metrics: dict[str, Queries]) -> str:
-    """One series, labelled `metric`, for each metric that nodes had in the last day and none has now."""
+def missing_query(metrics: dict[str, Queries]) -> str:
+    """One series, labelled `metric`, for each of these that no node reports."""
     return "\nor ".join(
-        f'label_replace(count(count_over_time(({nodes})[1d:5m])) unless count({nodes}), "metric", "{name}", "", "")'
-        for name, (_, _, nodes) in metrics.items()
+        f'label_replace(absent({queries.reported}), "metric", "{name}", "", "")' for name, queries in metrics.items()
     )
 
 
-def _series(name: str, matchers: list[str]) -> str:
-    return name + "{" + ",".join([*matchers, 'instance!=""']) + "}"
-
-
-def _matcher(label: str, value: str) -> str:
-    match = _MATCHER.fullmatch(value)
-    assert match is not None
-    return f"{label}{match[1] or '='}{string_literal(match[2])}"
+def _per_node(metric: dict[str, Any], expression: str) -> str:
+    rated = f"rate({expression}[{metric['rate']}])" if metric["rate"] else expression
+    scaled = f" * {metric['scale']}" if metric["scale"] not in (None, 1) else ""
+    return f"{metric['aggregate']} by (instance) ({rated}){scaled}"
 
 
 def _as_template(promql: str) -> str:
     return promql.replace("<<", '<<"<<">>')
-
-
-def _parsed(query: str, has_matchers: bool, has_rate: bool) -> str:
-    """`query` once it is known to be one whole expression, so that it cannot break out of ours."""
-    import promql_parser
-
-    try:
-        expression: Any = promql_parser.parse(query)
-    except ValueError as error:
-        raise BadValueError(f"this is not valid PromQL: {error}") from None
-    kind = type(expression).__name__
-    if kind in ("MatrixSelector", "SubqueryExpr", "StringLiteral", "NumberLiteral"):
-        raise BadValueError("this does not give one current value per series", "for a counter, set rate: 2m")
-    if has_matchers or (has_rate and (kind != "VectorSelector" or not query.endswith("}"))):
-        raise BadValueError("labels and rate go with the plain name of a series", "write them into the expression")
-    return f"{query}\n" if "#" in query else query  # a comment runs to the end of its line

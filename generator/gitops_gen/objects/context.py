@@ -6,18 +6,21 @@ from typing import Any
 
 from gitops_gen import static_pods
 from gitops_gen.config import Config, policies
-from gitops_gen.config.metrics import queries_of, stale_query
+from gitops_gen.config.metrics import missing_query, queries_of
 from gitops_gen.topology import Topology
 
 
 def template_context(config: Config, topology: Topology) -> dict[str, Any]:
     telemetry = config["telemetry"]
     metrics = {name: queries_of(metric) for name, metric in telemetry["metrics"].items()}
+    without_default = {
+        name: metrics[name] for name, metric in telemetry["metrics"].items() if metric["default"] is None
+    }
     scrapes = {name: metric["scrape"] for name, metric in telemetry["metrics"].items() if metric["scrape"]}
     return config.template_context | {
         "topology": topology,
         "metrics": metrics,
-        "stale_metrics": stale_query(metrics),
+        "missing_metrics": missing_query(without_default),
         "scrape_jobs": telemetry["scrapeJobs"] | scrapes,
         "policies": _policies(config),
         "static_pod_patches": static_pods.kubeadm_files(config),

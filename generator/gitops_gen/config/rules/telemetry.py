@@ -1,4 +1,4 @@
-"""Metrics and policies that TAS would ignore in silence."""
+"""Policies that TAS would ignore in silence, and add-ons that it cannot do without."""
 
 from __future__ import annotations
 
@@ -6,47 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from gitops_gen.config import policies
-from gitops_gen.config.metrics import PRESETS, queries_of
+from gitops_gen.config.metrics import PRESETS
 from gitops_gen.config.model import Config
 from gitops_gen.config.schema.validators import BadValueError, shown
 from gitops_gen.errors import Problem, did_you_mean
 from gitops_gen.kube.names import is_label_key, is_label_value
-
-_OUR_JOBS = ("node-exporter", "tas-ready", "prometheus-adapter-ready")
-
-
-def metrics_have_a_query(config: Config) -> Iterator[Problem]:
-    for name, metric in config["telemetry"]["metrics"].items():
-        path = ("telemetry", "metrics", name)
-        if bool(metric["query"]) == bool(metric["preset"]):
-            yield config.problem(path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}")
-            continue
-        try:
-            queries_of(metric)
-        except BadValueError as error:
-            yield config.problem((*path, "query" if metric["query"] else "preset"), error.message, error.hint)
-        if metric["scale"] == 0:
-            yield config.problem((*path, "scale"), "a scale of 0 makes every node equal")
-        if (metric["query"] or "").isidentifier() and metric["query"].endswith("_total") and not metric["rate"]:
-            yield config.advice((*path, "query"), "this looks like a counter, which only grows", "add rate: 2m")
-
-
-def jobs_are_distinct(config: Config) -> Iterator[Problem]:
-    telemetry = config["telemetry"]
-    jobs: list[tuple[tuple[str, ...], str, Any]] = [
-        (("scrapeJobs", name), name, job) for name, job in telemetry["scrapeJobs"].items()
-    ]
-    jobs += [
-        (("metrics", name, "scrape"), name, m["scrape"]) for name, m in telemetry["metrics"].items() if m["scrape"]
-    ]
-    taken = set(_OUR_JOBS)
-    for path, name, job in jobs:
-        if name in taken:
-            yield config.problem(("telemetry", *path), f"there is already a scrape job called {name}")
-        taken.add(name)
-        for key, value in job["selector"].items():
-            if not (is_label_key(key) and is_label_value(value)):
-                yield config.problem(("telemetry", *path, "selector", key), "this is not a valid label")
 
 
 def policies_are_enforced(config: Config) -> Iterator[Problem]:
@@ -96,6 +60,14 @@ def labeling_is_consistent(config: Config) -> Iterator[Problem]:
                     yield config.problem(path, f"TAS needs the same operator in all rules that set {key}")
 
 
+def policies_spare_node_labels(config: Config) -> Iterator[Problem]:
+    for name, policy in config["telemetry"]["policies"].items():
+        pools = [entry["name"] for entry in config["nodes"] if name in entry["labels"]]
+        if policy["deschedule"] and pools:
+            message = f"deschedule takes over the node label {name}, and TAS would remove it from the pool {pools[0]}"
+            yield config.problem(("telemetry", "policies", name), message, "rename the policy or the label")
+
+
 def tas_is_complete(config: Config) -> Iterator[Problem]:
     if config.addon_switch("tas") is False:
         if config["telemetry"]["policies"]:
@@ -121,10 +93,9 @@ def adapter_has_a_source(config: Config) -> Iterator[Problem]:
 
 
 RULES = (
-    metrics_have_a_query,
-    jobs_are_distinct,
     policies_are_enforced,
     labeling_is_consistent,
+    policies_spare_node_labels,
     tas_is_complete,
     adapter_has_a_source,
 )
