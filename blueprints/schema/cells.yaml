@@ -8,7 +8,7 @@ cell:
   readers: list(str(min=1), required=False, description='Groups that may read the list of cells.')
 
 features:
-  cpu: list(str(pattern='[A-Za-z0-9_]+', example='AVX512F'), required=False, description='CPU flags, as node-feature-discovery names them.')
+  cpu: list(str(pattern='[A-Za-z0-9_]+', example='AVX512F'), required=False, description='CPU flags, as node-feature-discovery names them. The AVX, AMX and SSE4 flags may be spelt as in /proc/cpuinfo.')
   pci: list(include('pciDevice'), required=False, description='PCI devices.')
   kernel: section('kernel', description='The kernel.')
   expressions: list(include('featureTerm'), required=False, description="Any terms of a NodeFeatureRule's `matchFeatures`.")
@@ -25,8 +25,10 @@ kernel:
 
 featureTerm:
   feature: str(pattern='[a-z]+\\.[a-z]+', example='cpu.model', description='The feature.')
-  matchExpressions: map(include('featureTest'), min=1, description='Tests, by the name of an element.')
+  matchExpressions: map(include('featureTest'), required=False, description='Tests, by the name of an element.')
+  matchName: include('featureTest', required=False, description='A test that the name of some element must pass.')
 
 featureTest:
   op: enum('In', 'NotIn', 'InRegexp', 'Exists', 'DoesNotExist', 'Gt', 'Ge', 'Lt', 'Le', 'GtLt', 'GeLe', 'IsTrue', 'IsFalse', description='The operator.')
   value: list(str(), required=False, description='What it compares with.')
+  type: enum('version', required=False, description='Compare as versions, not as whole numbers.')

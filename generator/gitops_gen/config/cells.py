@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
+
+# Where Linux and node-feature-discovery spell a CPU flag differently, beyond its case and an underscore.
+_CPU_FLAGS = {"FMA": "FMA3", "PCLMULQDQ": "CLMUL", "SHA_NI": "SHA", "SSE4_1": "SSE4", "SSE4_2": "SSE42"}
 
 
 def covers(cell: dict[str, Any], pool: str, role: str, zone: str | None) -> bool:
@@ -15,14 +19,19 @@ def feature_terms(features: dict[str, Any]) -> list[dict[str, Any]]:
     """The `matchFeatures` of a NodeFeatureRule. A node must meet all of them."""
     kernel = features["kernel"]
     terms = [
-        ("cpu.cpuid", {flag.upper(): {"op": "Exists"} for flag in features["cpu"]}),
+        ("cpu.cpuid", {_cpu_flag(flag): {"op": "Exists"} for flag in features["cpu"]}),
         *(("pci.device", {key: _one_of(id_) for key, id_ in device.items() if id_}) for device in features["pci"]),
         ("kernel.loadedmodule", {module.replace("-", "_"): {"op": "Exists"} for module in kernel["modules"]}),
         ("kernel.config", {key.removeprefix("CONFIG_"): _one_of("y", "m") for key in kernel["config"]}),
         ("kernel.version", {"full": _at_least(kernel["minVersion"])} if kernel["minVersion"] else {}),
-        *((term["feature"], _given(term["matchExpressions"])) for term in features["expressions"]),
     ]
-    return [{"feature": feature, "matchExpressions": expressions} for feature, expressions in terms if expressions]
+    ours = [{"feature": feature, "matchExpressions": expressions} for feature, expressions in terms if expressions]
+    return [*ours, *map(_as_written, features["expressions"])]
+
+
+def _cpu_flag(flag: str) -> str:
+    name = flag.upper()
+    return _CPU_FLAGS.get(name) or (name.replace("_", "") if re.match("(AMX|AVX|AVX512)_", name) else name)
 
 
 def _one_of(*values: str) -> dict[str, Any]:
@@ -42,5 +51,10 @@ def _numbers_from(lowest: int) -> str:
     return f"{tens or ''}[{ones}-9]" + (f"|[{tens + 1}-9][0-9]" if tens < 9 else "")
 
 
-def _given(expressions: dict[str, Any]) -> dict[str, Any]:
-    return {key: {field: value for field, value in test.items() if value} for key, test in expressions.items()}
+def _as_written(term: dict[str, Any]) -> dict[str, Any]:
+    tests = {key: _given(test) for key, test in term["matchExpressions"].items()}
+    return _given(term | {"matchExpressions": tests, "matchName": _given(term["matchName"] or {})})
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {field: value for field, value in fields.items() if value}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
@@ -10,6 +11,7 @@ from gitops_gen.config.cells import covers, feature_terms
 from gitops_gen.config.defaults import MACHINE_ROLES
 from gitops_gen.config.model import Config
 from gitops_gen.config.policies import namespaces_of
+from gitops_gen.config.schema.validators import shown
 from gitops_gen.errors import Problem, did_you_mean
 
 # How many values each operator of node-feature-discovery takes; the others take one or more.
@@ -18,6 +20,14 @@ _VALUE_COUNTS = {
     **dict.fromkeys(("Gt", "Ge", "Lt", "Le"), 1),
     **dict.fromkeys(("GtLt", "GeLe"), 2),
 }
+_IN_WORDS = {None: "one or more values", 0: "no value", 1: "one value", 2: "two values"}
+_SYSTEM_NAMESPACES = ("kube-node-lease", "kube-public", "kube-system")
+_SWITCHES_OFF = (
+    ("feature-gates", "MutatingAdmissionPolicy=false"),
+    ("runtime-config", "admissionregistration.k8s.io/v1beta1=false"),
+    ("disable-admission-plugins", "MutatingAdmissionPolicy"),
+    ("disable-admission-plugins", "ValidatingAdmissionPolicy"),
+)
 
 
 def _shares(config: Config, cell: dict[str, Any]) -> set[tuple[str, str | None]]:
@@ -62,11 +72,45 @@ def expressions_are_complete(config: Config) -> Iterator[Problem]:
             if not any(device.values()):
                 yield config.problem((*path, "pci", index), "give vendor, device or class")
         for index, term in enumerate(cell["features"]["expressions"]):
-            for key, test in term["matchExpressions"].items():
-                given, wanted = len(test["value"]), _VALUE_COUNTS.get(test["op"])
-                if given != wanted and not (wanted is None and given):
-                    message = f"{test['op']} takes {'one or more' if wanted is None else wanted} values, not {given}"
-                    yield config.problem((*path, "expressions", index, "matchExpressions", key), message)
+            at = (*path, "expressions", index)
+            tests = {(*at, "matchExpressions", key): test for key, test in term["matchExpressions"].items()}
+            tests |= {(*at, "matchName"): term["matchName"]} if term["matchName"] else {}
+            if not tests:
+                yield config.problem(at, "give matchExpressions or matchName")
+            for place, test in tests.items():
+                if fault := _fault_of(test):
+                    yield config.problem(place, *fault)
+
+
+def _fault_of(test: dict[str, Any]) -> tuple[str, str] | None:
+    """Why node-feature-discovery would give up on the whole rule, with a hint."""
+    operator, values = test["op"], test["value"]
+    wanted = _VALUE_COUNTS.get(operator)
+    if len(values) != wanted and not (wanted is None and values):
+        return f"{operator} takes {_IN_WORDS[wanted]}, not {len(values)}", ""
+    if wanted and not test["type"]:
+        if odd := [value for value in values if not re.fullmatch("[-+]?[0-9]{1,18}", value)]:
+            return f"{operator} compares whole numbers, not {shown(odd[0])}", "for a version, add type: version"
+        if wanted == 2 and int(values[0]) >= int(values[1]):
+            return f"{operator} takes the lower bound first, then a higher one", ""
+    return None
+
+
+def namespaces_are_tenants(config: Config) -> Iterator[Problem]:
+    for name, cell in config["cells"].items():
+        for index, namespace in enumerate(cell["namespaces"]):
+            if namespace in _SYSTEM_NAMESPACES:
+                message = f"cells never apply to the pods of {namespace}"
+                yield config.problem(("cells", name, "namespaces", index), message, "use another namespace")
+
+
+def admission_is_on(config: Config) -> Iterator[Problem]:
+    if not config["cells"] or config.version.minor < 34:
+        return
+    flags = config["controlPlane"]["apiServer"]["extraArgs"]
+    for flag, off in _SWITCHES_OFF:
+        if off in "".join(str(flags.get(flag, "")).split()).split(","):
+            yield config.problem(("controlPlane", "apiServer", "extraArgs", flag), f"cells cannot work with {off}")
 
 
 def policies_reach_their_cells(config: Config) -> Iterator[Problem]:
@@ -98,6 +142,8 @@ def dedicated_cells_stand_apart(config: Config) -> Iterator[Problem]:
 RULES = (
     cells_have_members,
     expressions_are_complete,
+    namespaces_are_tenants,
+    admission_is_on,
     policies_reach_their_cells,
     dedicated_cells_stand_apart,
 )
