@@ -40,11 +40,13 @@ class Delivered:
     delivery: str
     namespace: str = ""
     release: str = ""
+    critical: str = ""  # "true" if nodes cannot do without it
 
 
 @dataclass(frozen=True)
 class Lock:
     tool: str = __version__
+    cluster: str = ""
     provider: str = ""
     engine: str = ""
     machines: str = ""  # a digest of all in the class that would replace machines
@@ -144,6 +146,7 @@ def _salvage(text: str) -> Lock:
         return Lock(files={name: known for name, known in entries if paths.is_generated(name)})
     return Lock(
         tool=min(ours.tool, theirs.tool, key=Version.parse),
+        cluster=ours.cluster,
         provider=ours.provider,
         machines=ours.machines,
         pools=sorted({*ours.pools, *theirs.pools}),

@@ -50,7 +50,7 @@ class Draft:
     build: Build
     previous: Lock | None
     retired: retired.Retired
-    options: Options
+    permitted: list[str]
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,12 @@ def generate(root: Path, options: Options = DEFAULTS, written: Node | None = Non
 def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     previous = _usable(lock.read(root, salvage=options.force))
     settings = config.configure(written or layers.read_written(root), root)
-    kept = retired.find(settings, previous, drop=options.drop_retired)
+    history = previous if previous and previous.cluster == settings.name else None  # a new name is a new cluster
+    kept = retired.find(settings, history, drop=options.drop_retired)
+    permitted = history.permitted if history and not options.drop_retired else []
     layout = replace(topology.derive(settings), retired=tuple(kept))
     sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
-    return Draft(objects.draft(settings, layout, sources), previous, kept, options)
+    return Draft(objects.draft(settings, layout, sources), previous, kept, permitted)
 
 
 def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
@@ -110,7 +112,7 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     hashing.name_templates(build)
     machines = hashing.machines_digest(build)
     retired.keep(build, draft.retired)
-    output = delivery.deliver(build, previous.permitted if previous and not draft.options.drop_retired else ())
+    output = delivery.deliver(build, draft.permitted)
     build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
     contents = files.lay_out(build, output)
     record = _record(draft, output, machines, contents)
@@ -145,6 +147,7 @@ def _record(draft: Draft, output: Output, machines: str, contents: dict[str, byt
     build = draft.build
     copied = {unit.name: chart for unit in build.units if (chart := unit.chart) and chart.files and not chart.is_local}
     return Lock(
+        cluster=build.config.name,
         provider=build.config["provider"]["name"],
         engine=build.config["gitops"]["engine"],
         machines=machines,
@@ -153,7 +156,8 @@ def _record(draft: Draft, output: Output, machines: str, contents: dict[str, byt
         permitted=sorted(output.permitted),
         charts={name: ChartPin(chart.name, chart.version, chart.repo, chart.digest) for name, chart in copied.items()},
         units={
-            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit)) for unit in build.units
+            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit), "true" * unit.critical)
+            for unit in build.units
         },
         files={name: lock.digest(content) for name, content in contents.items()},
     )

@@ -20,6 +20,11 @@ class Version(NamedTuple):
             raise ValueError(f"{text} is not a three-part version")
         return cls(*map(int, match.groups()))
 
+    @classmethod
+    def of_cluster(cls, text: str) -> Version:
+        """A Cluster's version, which a patch may have given a suffix. Anything unreadable is v0.0.0."""
+        return cls(*map(int, match.groups())) if (match := _VERSION.match(text)) else cls(0, 0, 0)
+
     def __str__(self) -> str:
         return f"v{self.major}.{self.minor}.{self.patch}"
 

@@ -81,9 +81,7 @@ class Machine:
         cluster = _in_kubeadms_words(self.group.kubeadm.get("clusterConfiguration") or {}) | {
             "kind": "ClusterConfiguration",
             "clusterName": self.cluster.name,
-            "kubernetesVersion": str(
-                max(Version.parse(re.split("[-+]", self.cluster.version)[0]), Version(1, own.minor - 1, 0))
-            ),
+            "kubernetesVersion": str(max(Version.of_cluster(self.cluster.version), Version(1, own.minor - 1, 0))),
             "controlPlaneEndpoint": f"{ADDRESS}:6443",
             "networking": ranges,
         }

@@ -34,7 +34,7 @@ def verify_snapshot(snapshot: Snapshot, engine_namespace: str | None) -> Report:
         raise CheckError(*snapshot.problems, Problem("no Cluster is rendered", hint="run: gitops-gen render"))
     report, crds = Report(list(snapshot.problems)), schemas.available_crds() or schemas.pull()
     ours = kubeadm_version()
-    is_skewed = Version.parse(machines.version.split("-")[0].split("+")[0]).minor != ours.minor
+    is_skewed = Version.of_cluster(machines.version).minor != ours.minor
     _progress("verifying %s (Kubernetes %s) with the programs of %s", machines.name, machines.version, ours)
     if is_skewed:
         report.unchecked.append(

@@ -1,0 +1,118 @@
+"""The two states that a plan's rules look at."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gitops_gen import lock, paths, yamlio
+from gitops_gen.config import Config
+from gitops_gen.delivery.common import CRS
+from gitops_gen.delivery.helm_steps import FOLDER as HELM
+from gitops_gen.hashing import HASH_LENGTH, is_template
+from gitops_gen.kube.objects import Identity, Obj, identity
+from gitops_gen.objects.model import TEMPLATES
+from gitops_gen.plan.diff import ObjectDiff, field_diffs
+from gitops_gen.snapshot import Machines, Snapshot, machines_of
+
+Key = tuple[str, Identity]  # the side, and the object
+
+
+class Placed(NamedTuple):
+    body: Obj
+    folder: str
+
+    @property
+    def unit(self) -> str:
+        """As the lock names it: `workload/tas`."""
+        return self.folder.partition("/")[2]
+
+
+@dataclass(frozen=True)
+class State:
+    snapshot: Snapshot
+    lock: lock.Lock
+    machines: Machines | None
+
+    @classmethod
+    def of(cls, files: dict[str, bytes]) -> State:
+        snapshot = Snapshot.of(files)
+        try:
+            record = lock.parse(files.get(paths.LOCK_FILE, b""))
+        except lock.DamagedLockError:
+            record = lock.Lock()
+        return cls(snapshot, record, machines_of(snapshot.subject))
+
+    @functools.cached_property
+    def objects(self) -> dict[Key, Placed]:
+        return {
+            ("workload" if folder.path.startswith("rendered/workload/") else "management", m.identity): Placed(
+                m.body, folder.path
+            )
+            for folder in self.snapshot.folders
+            for m in folder.manifests
+        }
+
+    @functools.cached_property
+    def readable(self) -> dict[Key, Obj]:
+        """The objects as a reviewer wants them: with no hashes, and with Helm's values but no payloads."""
+        templates = (
+            one.body for one in self.objects.values() if one.folder.endswith(f"/{TEMPLATES}") and is_template(one.body)
+        )
+        stable = {name: name[: -HASH_LENGTH - 1] for name in (body["metadata"]["name"] for body in templates)}
+        bodies = (
+            (side, _without_hashes(one.body, stable) if side == "management" or "spec" in one.body else one.body)
+            for (side, (_, kind, _, _)), one in self.objects.items()
+            if not (one.folder == CRS and kind == "ConfigMap")
+        )
+        found = {(side, identity(body)): body for side, body in bodies}
+        for unit, delivered in self.lock.units.items():
+            addon = unit.partition("/")[2]
+            if delivered.release and (values := self.snapshot.files.get(f"{HELM}/values/{addon}.yaml")):
+                found["workload", Identity("", "Values", "", addon)] = yamlio.load(values) or {}
+        return found
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Rules run only when both states have a Cluster, and of the same name."""
+
+    before: State
+    after: State
+    config: Config
+
+    @property
+    def old(self) -> Machines:
+        assert self.before.machines is not None
+        return self.before.machines
+
+    @property
+    def new(self) -> Machines:
+        assert self.after.machines is not None
+        return self.after.machines
+
+    @functools.cached_property
+    def diff(self) -> list[ObjectDiff]:
+        before, after = self.before.readable, self.after.readable
+        found = [ObjectDiff(*key, "added", []) for key in after.keys() - before.keys()]
+        found += [ObjectDiff(*key, "removed", []) for key in before.keys() - after.keys()]
+        for key in before.keys() & after.keys():
+            if fields := list(field_diffs(before[key], after[key])):
+                found.append(ObjectDiff(*key, "changed", fields))
+        return sorted(found, key=lambda one: (one.side, one.identity[1:], one.identity.group))
+
+    @functools.cached_property
+    def altered(self) -> list[tuple[Key, Placed | None, Placed | None]]:
+        """Each object that is added, removed or changed, with what it was and what it becomes."""
+        before, after = self.before.objects, self.after.objects
+        pairs = ((key, before.get(key), after.get(key)) for key in sorted(before.keys() | after.keys()))
+        return [(key, old, new) for key, old, new in pairs if not (old and new and old.body == new.body)]
+
+
+def _without_hashes(data: Any, stable: dict[str, str]) -> Any:
+    if isinstance(data, dict):
+        return {key: _without_hashes(value, stable) for key, value in data.items() if not key.startswith("checksum/")}
+    if isinstance(data, list):
+        return [_without_hashes(item, stable) for item in data]
+    return stable.get(data, data) if isinstance(data, str) else data

@@ -1,0 +1,84 @@
+"""A plan, and the three kinds of finding that a rule can yield."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from gitops_gen.errors import Problem
+from gitops_gen.plan.diff import ObjectDiff
+
+
+class Level(enum.IntEnum):
+    NONE, SAFE, DISRUPTIVE, DESTRUCTIVE, BLOCKED = range(5)
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+@dataclass(frozen=True)
+class Change:
+    """`machines` is how many it adds, removes or replaces: for an autoscaled pool, the most that it can."""
+
+    level: Level
+    subject: str
+    effect: str
+    machines: int = 0
+    causes: list[str] = field(default_factory=list)
+    id: str = ""  # of a blocked change. It holds the new value, so an old `review.accept` accepts nothing new
+    accepted: bool = False
+
+    @staticmethod
+    def count(fewest: int, most: int | None, noun: str) -> str:
+        most = fewest if most is None else most
+        return f"{f'{fewest} to ' * (fewest != most)}{most} {noun}{'s' * (most != 1)}"
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {"level": str(self.level), "subject": self.subject, "effect": self.effect, "machines": self.machines}
+        return fields | {"causes": self.causes} | ({"id": self.id, "accepted": self.accepted} if self.id else {})
+
+
+class Note(NamedTuple):
+    """Something for a reviewer to look at."""
+
+    text: str
+
+
+class Leftover(NamedTuple):
+    """What stays in a cluster although git no longer has it."""
+
+    what: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    cluster: str
+    base: str
+    changes: list[Change]
+    notes: list[str]
+    leftovers: list[Leftover]
+    diff: list[ObjectDiff]
+    warnings: list[Problem]
+
+    @property
+    def level(self) -> Level:
+        return max((change.level for change in self.changes), default=Level.NONE)
+
+    def fails(self, limit: Level = Level.BLOCKED) -> bool:
+        return any(change.level >= limit and not change.accepted for change in self.changes)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "cluster": self.cluster,
+            "base": self.base,
+            "level": str(self.level),
+            "changes": [change.as_json() for change in self.changes],
+            "notes": self.notes,
+            "leftBehind": [leftover._asdict() for leftover in self.leftovers],
+            "diff": [one.as_json() for one in self.diff],
+        }

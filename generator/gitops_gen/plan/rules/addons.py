@@ -1,0 +1,190 @@
+"""What happens to each add-on, and to the engine that delivers it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from gitops_gen.delivery.common import BOOTSTRAP
+from gitops_gen.delivery.crs import APPLIED_ONCE
+from gitops_gen.delivery.protection import IRREPLACEABLE_KINDS
+from gitops_gen.kube.objects import Obj, dig, pod_template
+from gitops_gen.lock import Delivered
+from gitops_gen.objects.model import LAYERS, RESOURCES
+from gitops_gen.plan.comparison import Comparison, Key, Placed
+from gitops_gen.plan.diff import field_diffs
+from gitops_gen.plan.model import Change, Level, Note
+
+POLICIES = "workload/tas-policies"
+_RESTARTED = ("DaemonSet", "Deployment", "StatefulSet")
+# What the API server will not let an update change.
+_FIXED_FIELDS = {
+    **dict.fromkeys(("DaemonSet", "Deployment"), ("spec.selector",)),
+    **dict.fromkeys(("ClusterRoleBinding", "RoleBinding"), ("roleRef",)),
+    "StatefulSet": ("spec.selector", "spec.serviceName", "spec.volumeClaimTemplates"),
+    "Job": ("spec.template",),
+    "PersistentVolumeClaim": ("spec.accessModes", "spec.storageClassName"),
+    "StorageClass": ("parameters", "provisioner"),
+}
+
+
+def subject_of(unit: str) -> str:
+    side, _, name = unit.partition("/")
+    return f"{RESOURCES}/{side}" if name == RESOURCES else f"add-on {name}"
+
+
+def addons_change(comparison: Comparison) -> Iterator[Change]:
+    before, after = comparison.before.lock.units, comparison.after.lock.units
+    altered = defaultdict(list)
+    for key, old, new in comparison.altered:
+        altered[(new or old or Placed({}, "")).unit].append((key, old, new))
+    for unit in dict.fromkeys([*after, *before]):
+        if unit.partition("/")[2] in LAYERS:
+            continue
+        old_way, new_way, subject = before.get(unit), after.get(unit), subject_of(unit)
+        causes = _causes(comparison, altered[unit])
+        if not old_way:
+            yield Change(Level.SAFE, subject, "is installed", 0, _release_causes(None, new_way))
+        elif not new_way and old_way.critical:
+            yield Change(Level.DISRUPTIVE, subject, "is no longer delivered, and nodes depend on it", 0, ["turned off"])
+        elif not new_way:
+            yield Change(Level.SAFE, subject, "is no longer delivered", 0, ["turned off"])
+        elif _route(old_way) != _route(new_way):
+            yield Change(
+                Level.DISRUPTIVE, subject, "changes hands", 0, [f"delivery {_route(old_way)} -> {_route(new_way)}"]
+            )
+        elif old_way.release and (old_way.release, old_way.namespace) != (new_way.release, new_way.namespace):
+            level = Level.SAFE if old_way.namespace == new_way.namespace else Level.DISRUPTIVE
+            yield Change(
+                level,
+                subject,
+                "is upgraded; its chart is not vendored, so the effect is unknown",
+                0,
+                _release_causes(old_way, new_way),
+            )
+        elif causes:
+            yield Change(Level.SAFE, subject, _effect(altered[unit]), 0, causes)
+
+
+def _route(way: Delivered) -> str:
+    return way.delivery + " of a referenced chart" * (bool(way.release) and way.delivery == "sync")
+
+
+def _release_causes(before: Delivered | None, after: Delivered | None) -> list[str]:
+    def parts(way: Delivered | None) -> dict[str, str]:
+        fields = dict(zip(("chart", "version", "values"), way.release.split(), strict=False)) if way else {}
+        return fields | ({"namespace": way.namespace} if way and before else {})
+
+    if before is None:
+        return [f"chart {found['chart']} {found['version']}"] if (found := parts(after)) else []
+    return [
+        "values changed" if diff.path == "values" else diff.brief() for diff in field_diffs(parts(before), parts(after))
+    ]
+
+
+def _causes(comparison: Comparison, altered: list[tuple[Key, Placed | None, Placed | None]]) -> list[str]:
+    keys = {key for key, _, _ in altered}
+    causes = []
+    for diff in (diff for diff in comparison.diff if (diff.side, diff.identity) in keys):
+        name = f"{diff.identity.kind} {diff.identity.name}"
+        causes += [f"{name}: {field.brief().removeprefix('spec.template.spec.')}" for field in diff.fields] or [
+            f"{name} {diff.action}"
+        ]
+    return causes
+
+
+def _effect(altered: list[tuple[Key, Placed | None, Placed | None]]) -> str:
+    restarted = Counter(
+        key[1].kind
+        for key, old, new in altered
+        if old and new and key[1].kind in _RESTARTED and pod_template(old.body) != pod_template(new.body)
+    )
+    if restarted:
+        return "restarts " + " and ".join(
+            Change.count(number, None, kind) for kind, number in sorted(restarted.items())
+        )
+    verbs = Counter("changes" if old and new else "adds" if new else "removes" for _, old, new in altered)
+    return ", ".join(f"{verb} {Change.count(number, None, 'object')}" for verb, number in sorted(verbs.items()))
+
+
+def holders_of_data_go(comparison: Comparison) -> Iterator[Change]:
+    """The engines keep these until someone cleans up, but then they take data along."""
+    lost = defaultdict(list)
+    for (_, identity), old, new in comparison.altered:
+        if old and not new and old.unit != POLICIES and _holds_data(old.body):
+            lost[old.unit].append(identity)
+    for unit, identities in lost.items():
+        kinds = sorted(
+            {"volume" if one.kind not in ("CustomResourceDefinition", "Namespace") else one.kind for one in identities}
+        )
+        effect = f"drops its {' and '.join(kinds)}, and with the clean-up all that is in there"
+        yield Change(Level.DESTRUCTIVE, subject_of(unit), effect, 0, [f"{one} removed" for one in identities])
+
+
+def _holds_data(body: Obj) -> bool:
+    return body["kind"] in IRREPLACEABLE_KINDS or bool(dig(body, "spec", "volumeClaimTemplates"))
+
+
+def updates_are_possible(comparison: Comparison) -> Iterator[Change | Note]:
+    for (_, identity), old, new in comparison.altered:
+        if not (old and new and (way := comparison.after.lock.units.get(new.unit))):
+            continue
+        if way.delivery == "crs" and identity.kind in APPLIED_ONCE:
+            yield Note(f"{identity} is applied once, so its change will not arrive: make it by hand too")
+            continue
+        fields = (path.split(".") for path in _FIXED_FIELDS.get(identity.kind, ()))
+        diffs = [
+            diff for path in fields for diff in field_diffs(dig(old.body, *path), dig(new.body, *path), ".".join(path))
+        ]
+        if diffs and not dig(new.body, "metadata", "annotations", "helm.sh/hook"):
+            effect = f"cannot update {identity}; delete it by hand, and the sync makes it again"
+            name = f"recreate:{identity.kind}/{identity.name}"
+            yield Change(Level.BLOCKED, subject_of(new.unit), effect, 0, [diff.brief() for diff in diffs], name)
+
+
+def engine_changes(comparison: Comparison) -> Iterator[Change | Note]:
+    before, after = comparison.before.lock.engine, comparison.after.lock.engine
+    in_bootstrap = [
+        key for key, old, new in comparison.altered if BOOTSTRAP in (old and old.folder, new and new.folder)
+    ]
+    if before and before != after:
+        yield Change(
+            Level.DISRUPTIVE, "engine", "hands every object to another engine", 0, [f"engine {before} -> {after}"]
+        )
+        yield Note("first stop the old engine with the clean-up below; after the merge, apply rendered/bootstrap")
+    elif in_bootstrap:
+        causes = [
+            f"{d.identity.kind}: {f.brief()}"
+            for d in comparison.diff
+            if (d.side, d.identity) in in_bootstrap
+            for f in d.fields
+        ]
+        yield Change(Level.SAFE, "engine", "gets new settings", 0, causes)
+        yield Note("nothing syncs rendered/bootstrap: after the merge, apply it again")
+
+
+def scripts_are_run(comparison: Comparison) -> Iterator[Note]:
+    by_helm = {unit for unit, way in comparison.after.lock.units.items() if way.delivery == "helm"}
+    is_new = any(comparison.before.lock.units.get(unit) != comparison.after.lock.units[unit] for unit in by_helm)
+    if is_new or any(placed and placed.unit in by_helm for _, *pair in comparison.altered for placed in pair):
+        yield Note("after the merge, run rendered/helm/install.sh")
+
+
+def tas_forgets_strategies(comparison: Comparison) -> Iterator[Note]:
+    for (_, identity), old, new in comparison.altered:
+        if old and new and identity.kind == "TASPolicy":
+            before, after = (dig(placed.body, "spec", "strategies") or {} for placed in (old, new))
+            namespace = comparison.after.lock.units.get("workload/tas", Delivered("")).namespace
+            for strategy in sorted(before.keys() - after.keys()):
+                restart = f"kubectl rollout restart --namespace {namespace} deployment/tas"
+                yield Note(f"TAS keeps enforcing {strategy} of the policy {identity.name} until you run: {restart}")
+
+
+RULES = (
+    addons_change,
+    holders_of_data_go,
+    updates_are_possible,
+    engine_changes,
+    scripts_are_run,
+    tas_forgets_strategies,
+)

@@ -1,0 +1,90 @@
+import shutil
+
+import pytest
+
+from gitops_gen import yamlio
+from support import edits
+from support.repo import EXAMPLES, Repo, git, tree
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("base")
+    return edits.create(lambda *arguments, **options: Repo.create(folder, *arguments, **options))
+
+
+@pytest.fixture
+def repo(base, tmp_path):
+    return Repo(shutil.copytree(base.root, tmp_path / "demo"))
+
+
+@pytest.mark.parametrize("edit", edits.EDITS, ids=lambda edit: edit.name)
+def test_an_edit_gets_its_level_and_machines(repo, edit):
+    before = tree(edit.apply(repo).root)
+    plan = repo.json("plan", code=int(edit.level == "blocked"))
+    assert plan["level"] == edit.level
+    assert sum(change["machines"] for change in plan["changes"] if change["level"] == edit.level) == edit.machines
+    replaced = {
+        change["subject"].removeprefix("pool ")
+        for change in plan["changes"]
+        if change["effect"].startswith(("replaces", "has no machine"))
+    }
+    assert replaced == set(edit.replaced)
+    assert tree(repo.root) == before
+
+
+def test_comments_order_and_format_give_an_empty_plan(repo):
+    data = repo.load("cluster.yaml")
+    data["nodes"].reverse()
+    next(entry for entry in data["nodes"] if entry.get("name") == "general").update(zones=["c", "a", "b"], replicas="5")
+    data["kubernetesVersion"] = "1.34.3"
+    repo.write("cluster.yaml", "# A comment.\n---\n" + yamlio.dump(data))
+    repo.write("resources/workload/claim.yaml", "# Another.\n" + yamlio.dump(yamlio.load(edits.CLAIM)))
+    plan = repo.json("plan", "--fail-on", "safe")
+    assert (plan["level"], plan["changes"], plan["diff"], plan["notes"]) == ("none", [], [], [])
+    repo.run("render", "--check")
+
+
+def test_rendering_first_changes_nothing_in_the_plan(repo):
+    before = repo.set("nodes.batch=null").json("plan")
+    assert repo.render().json("plan") == before
+
+
+def test_a_class_cannot_go_in_the_commit_that_removes_its_pool(repo):
+    repo.set("nodes.batch=null").render().render("--drop-retired")
+    assert repo.json("plan", code=1)["changes"][0]["id"] == "class:batch"
+    git(repo.root, "checkout", "--quiet", ".")
+    repo.set("nodes.batch=null").render().commit().render("--drop-retired")
+    plan = repo.json("plan")
+    assert plan["level"] == "safe"
+    assert "kubeadmconfigtemplate.bootstrap.cluster.x-k8s.io/pool-batch-" in plan["leftBehind"][0]["command"]
+
+
+def test_a_region_is_blocked_until_that_very_change_is_accepted(new):
+    repo = new(EXAMPLES / "aws.yaml", "--set", "nodes.general.zones=null", "--set", "nodes.gpu.zones=null", commit=True)
+    (change,) = (
+        c for c in repo.set("provider.region=eu-west-2").json("plan", code=1)["changes"] if c["level"] == "blocked"
+    )
+    assert (change["id"], change["causes"]) == ("region:eu-west-2", ["region eu-west-1 -> eu-west-2"])
+    assert repo.set("review.accept=['region:eu-west-2']").json("plan", "--fail-on", "destructive")["changes"][0][
+        "accepted"
+    ]
+    plan = repo.set("provider.region=eu-west-3").json("plan", code=1)
+    assert "review.accept lists region:eu-west-2, which blocks nothing here; remove it" in plan["notes"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "failing"),
+    [
+        ("nodes.batch.replicas=3", ["safe"]),
+        ("nodes.batch.replicas=1", ["safe", "disruptive"]),
+        ("nodes.batch=null", ["safe", "disruptive", "destructive"]),
+    ],
+)
+def test_fail_on(repo, setting, failing):
+    repo.set(setting)
+    assert [
+        level
+        for level in ("safe", "disruptive", "destructive")
+        if repo.run("plan", "--fail-on", level, code=None).exit_code
+    ] == failing
