@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from dataclasses import asdict, dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ class Lock:
     permitted: list[str] = field(default_factory=list)  # what the Argo CD projects have allowed
     charts: dict[str, ChartPin] = field(default_factory=dict)  # by add-on
     units: dict[str, Delivered] = field(default_factory=dict)  # by SIDE/NAME
+    inherited: dict[str, str] = field(default_factory=dict)  # the files that a fleet wrote
     files: dict[str, str] = field(default_factory=dict)
 
     def text(self) -> str:
@@ -118,7 +120,10 @@ def _from_data(data: dict[str, Any]) -> Lock:
         lock = Lock(**fields)
         is_sound = (
             all(isinstance(fields[key], type(default)) for key, default in blank.items())
-            and all(isinstance(text, str) for text in (*lock.pools, *lock.permitted, *lock.files.values()))
+            and all(
+                isinstance(text, str)
+                for text in (*lock.pools, *lock.permitted, *lock.inherited.values(), *lock.files.values())
+            )
             and all(
                 kept[0]["class"] == pool and not any(map(malformed, kept[1:])) for pool, kept in lock.retired.items()
             )
@@ -127,9 +132,8 @@ def _from_data(data: dict[str, Any]) -> Lock:
         is_sound = False
     if not is_sound:
         raise _damaged("an entry has the wrong form")
-    for name in lock.files:
-        if not paths.is_generated(name):
-            raise _damaged(f"it lists {name!r}, which gitops-gen never writes")
+    for name in [*filterfalse(paths.is_generated, lock.files), *filterfalse(paths.is_inherited, lock.inherited)]:
+        raise _damaged(f"it lists {name!r}, which gitops-gen never writes")
     return lock
 
 
@@ -153,6 +157,7 @@ def _salvage(text: str) -> Lock:
         permitted=sorted({*ours.permitted, *theirs.permitted}),
         retired=theirs.retired | ours.retired,
         charts=theirs.charts | ours.charts,
+        inherited=theirs.inherited | ours.inherited,
         files=theirs.files | ours.files,
     )
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 from gitops_gen.errors import InputError, Problem
 
 CONFIG_FILE = "cluster.yaml"
 INHERITED_FILE = "inherited.yaml"
+INHERITED_FOLDER = "inherited"
 LOCK_FILE = "gitops-gen.lock"
 EDITOR_SCHEMA_FILE = "cluster.schema.json"
 OWN_BLUEPRINT = "blueprint"
 PATCHES = "patches"
 WORK_FOLDER = ".gitops-gen"
 
+_DEVIOUS = re.compile(r"/(\.{0,2}|\.git)(/|\Z)|[\\\0]", re.IGNORECASE)
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data inside the package; a checkout keeps it at the top.
 _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1]
@@ -32,10 +35,12 @@ def cache_dir() -> Path:
 
 def is_generated(name: str) -> bool:
     """Whether a render may write, and so delete, the file at this path."""
-    top, *rest = parts = name.split("/")
-    if any(part.lower() in ("", ".", "..", ".git") for part in parts) or "\\" in name or "\0" in name:
-        return False
-    return name == EDITOR_SCHEMA_FILE or (top in ("rendered", "charts") and bool(rest))
+    return name == EDITOR_SCHEMA_FILE or (name.startswith(("rendered/", "charts/")) and not _DEVIOUS.search(name))
+
+
+def is_inherited(name: str) -> bool:
+    """Whether a fleet may write, and so delete, the file at this path."""
+    return name == INHERITED_FILE or (name.startswith(f"{INHERITED_FOLDER}/") and not _DEVIOUS.search(name))
 
 
 def is_inside(root: Path, relative: str | Path) -> bool:

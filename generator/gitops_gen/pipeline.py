@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -29,6 +29,7 @@ from gitops_gen.hashing import retired
 from gitops_gen.kube.version import Version
 from gitops_gen.lock import ChartPin, Delivered, Lock
 from gitops_gen.objects import Build, Output, Unit, namespaces
+from gitops_gen.objects.chart_sources import Pull
 from gitops_gen.yamlio import Node
 
 
@@ -37,7 +38,8 @@ class Options:
     force: bool = False
     upgrade: bool = False
     drop_retired: bool = False
-    pull: Callable[[str, charts.Chart, bool], charts.Chart | None] | None = None  # see `ChartSources`
+    pull: Pull | None = None
+    inherited: dict[str, bytes] | None = None  # a fleet's files for this repository, written with the output
 
 
 DEFAULTS = Options()
@@ -51,6 +53,7 @@ class Draft:
     previous: Lock | None
     retired: retired.Retired
     permitted: list[str]
+    inherited: dict[str, bytes] | None
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ class Generated:
 
     def changes(self, root: Path) -> Changes:
         own_charts = [unit.chart.folder for unit in self.build.units if unit.chart and unit.chart.is_local]
-        return files.compare(root, self.files, self.previous.files if self.previous else {}, own_charts)
+        previous = self.previous or Lock()
+        recorded = previous.files | (previous.inherited if paths.INHERITED_FILE in self.files else {})
+        return files.compare(root, self.files, recorded, own_charts)
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ def check(root: Path, options: Options = DEFAULTS) -> tuple[Generated, list[Prob
     with files.exclusive(root):
         generated = generate(root, options)
         changes = generated.changes(root)
-    return generated, [*changes.hand_edits(), *changes.staleness()]
+    return generated, changes.differences()
 
 
 def generate(root: Path, options: Options = DEFAULTS, written: Node | None = None) -> Generated:
@@ -101,7 +106,7 @@ def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     permitted = history.permitted if history and not options.drop_retired else []
     layout = replace(topology.derive(settings), retired=tuple(kept))
     sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
-    return Draft(objects.draft(settings, layout, sources), previous, kept, permitted)
+    return Draft(objects.draft(settings, layout, sources), previous, kept, permitted, options.inherited)
 
 
 def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
@@ -116,7 +121,8 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
     contents = files.lay_out(build, output)
     record = _record(draft, output, machines, contents)
-    return Generated(build, output, contents | {paths.LOCK_FILE: record.text().encode()}, record, previous)
+    contents |= (draft.inherited or {}) | {paths.LOCK_FILE: record.text().encode()}
+    return Generated(build, output, contents, record, previous)
 
 
 def save(root: Path, generated: Generated, options: Options) -> Outcome:
@@ -159,8 +165,13 @@ def _record(draft: Draft, output: Output, machines: str, contents: dict[str, byt
             f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit), "true" * unit.critical)
             for unit in build.units
         },
-        files={name: lock.digest(content) for name, content in contents.items()},
+        inherited=_digests(draft.inherited) if draft.inherited else (draft.previous or Lock()).inherited,
+        files=_digests(contents),
     )
+
+
+def _digests(contents: dict[str, bytes]) -> dict[str, str]:
+    return {name: lock.digest(content) for name, content in contents.items()}
 
 
 def _release(unit: Unit) -> str:

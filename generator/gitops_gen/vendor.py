@@ -8,48 +8,48 @@ import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gitops_gen import lock, pipeline
+from gitops_gen import pipeline
 from gitops_gen.charts import Chart
 from gitops_gen.charts.chart import read_archive, read_folder
 from gitops_gen.errors import CheckError, HostError, InputError, Problem
-from gitops_gen.lock import ChartPin
+from gitops_gen.objects.chart_sources import Wanted
 
 _NOT_THERE = re.compile(r'chart ".*" (version ".*" )?not found|: not found$', re.MULTILINE)
 
 
 @dataclass
 class Puller:
-    """Downloads each chart once. With `only_needed`, it leaves those that can stay a reference."""
+    """Downloads a chart once, however many add-ons and clusters want it."""
 
-    only_needed: bool = False
     pulled: dict[tuple[str, str, str], dict[str, bytes]] = field(default_factory=dict)
 
-    def __call__(self, addon: str, chart: Chart, is_needed: bool) -> Chart | None:
-        if self.only_needed and not is_needed:
-            return None
+    def pull(self, wanted: Wanted) -> Chart:
+        chart = wanted.chart
         key = (chart.repo, chart.name, chart.version)
         if key not in self.pulled:
             logging.getLogger("gitops_gen").info("vendoring %s %s from %s", chart.name, chart.version, chart.repo)
-            self.pulled[key] = _download(addon, chart)
+            self.pulled[key] = _download(wanted.addon, chart)
         return replace(chart, files=self.pulled[key])
+
+    def when_needed(self, wanted: Wanted) -> Chart | None:
+        """Only what could not be rendered otherwise."""
+        return self.pull(wanted) if (wanted.must_be_vendored or wanted.pin) and not wanted.is_pinned else None
 
 
 def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
     """Pull every remote chart that charts/ does not hold intact, and render."""
-    previous, puller = lock.read(root, salvage=force), Puller()
-    pins = previous.charts if previous else {}
+    puller = Puller()
 
-    def pull(addon: str, chart: Chart, is_needed: bool) -> Chart | None:
-        pin = pins.get(addon)
-        if not pin or pin != ChartPin(chart.name, chart.version, chart.repo, pin.digest):
-            return puller(addon, chart, is_needed)
+    def pull(wanted: Wanted) -> Chart | None:
+        chart, pin = wanted.chart, wanted.pin
+        if not (pin and wanted.is_pinned):
+            return puller.pull(wanted)
         if replace(chart, files=read_folder(root, chart.folder)).digest == pin.digest:
             return None
-        pulled = puller(addon, chart, is_needed)
-        if pulled and pulled.digest != pin.digest:
+        if (pulled := puller.pull(wanted)).digest != pin.digest:
             message = f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
-            hint = f"find out why; to accept them, remove charts.{addon} from the lock and vendor again"
-            raise CheckError(Problem(message, key=f"addons.{addon}", hint=hint))
+            hint = f"find out why; to accept them, remove charts.{wanted.addon} from the lock and vendor again"
+            raise CheckError(Problem(message, key=f"addons.{wanted.addon}", hint=hint))
         return pulled
 
     return pipeline.render(root, pipeline.Options(force=force, pull=pull))

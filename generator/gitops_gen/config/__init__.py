@@ -32,7 +32,7 @@ def configure(written: Node, root: Path) -> Config:
     source, overlays = layers.stack(written, root, blueprint)
     source, problems = defaults.complete_nodes(source)
     data, schema_problems = read(load_schema(blueprint, _known_provider(source, blueprint)), "cluster", source)
-    problems += [problem for problem in schema_problems if not _is_implied(problem, source)]
+    problems += defaults.once_for_all_entries(schema_problems, source)
     defaults.fill(data)
     config = Config(data, source, root, blueprint, overlays)
     warnings = raise_if_any([*problems, *_rule_findings(config, problems)])
@@ -67,22 +67,13 @@ def _known_provider(source: Node, blueprint: Blueprint) -> str:
     return name
 
 
-def _is_implied(problem: Problem, source: Node) -> bool:
-    """Whether `problem` asks for a machine setting on an entry that makes no machines."""
-    nodes = source.get("nodes")
-    return any(
-        problem.key.startswith(f"{entry.key}.machine.") and problem.at == entry.at
-        for entry in (nodes.items if nodes else [])
-        if entry.text_at("role").lower() not in defaults.MACHINE_ROLES
-    )
-
-
 def _rule_findings(config: Config, known: list[Problem]) -> Iterator[Problem]:
     """Rules also run beside `known` problems, so that the user gets all of them at once."""
-    places = {problem.at for problem in known}
+    # A key that is missing has its parent's place, which it shares with others.
+    places = {(problem.at, problem.key * (problem.message == "this is required")) for problem in known}
     for rule in rules_in("gitops_gen.config.rules"):
         try:
-            yield from (finding for finding in rule(config) if finding.at not in places)
+            yield from (found for found in rule(config) if not places & {(found.at, ""), (found.at, found.key)})
         except (AttributeError, LookupError, TypeError, ValueError, InputError):
             if not known:  # otherwise the rule met the stand-in for a value that is already reported
                 raise

@@ -2,6 +2,6 @@
 
 from gitops_gen.files.compare import Changes, compare
 from gitops_gen.files.layout import lay_out
-from gitops_gen.files.writer import exclusive, write
+from gitops_gen.files.writer import exclusive, new_folder, write, write_new
 
-__all__ = ["Changes", "compare", "exclusive", "lay_out", "write"]
+__all__ = ["Changes", "compare", "exclusive", "lay_out", "new_folder", "write", "write_new"]

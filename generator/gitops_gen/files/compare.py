@@ -39,7 +39,10 @@ class Changes:
         hint = "put the change in cluster.yaml or patches/, then run: gitops-gen render --force"
         return [*problems, Problem("a render would lose what is in these files", hint=hint)] if problems else []
 
-    def staleness(self) -> list[Problem]:
+    def differences(self) -> list[Problem]:
+        return [*self.hand_edits(), *self._staleness()]
+
+    def _staleness(self) -> list[Problem]:
         states = {name: "missing" if name in self.added else "out of date" for name in self.write}
         states |= dict.fromkeys(self.delete, "no longer generated")
         problems = [Problem(state, Location(name)) for name, state in sorted(states.items()) if name not in self.edited]
@@ -53,7 +56,8 @@ def compare(root: Path, files: dict[str, bytes], recorded: dict[str, str], spare
         known.setdefault(name, set()).add(recorded_digest)
     changes = Changes(known=known)
     prefixes = tuple(f"{folder}/" for folder in spared)
-    names = sorted(files.keys() | {name for name in known if not name.startswith(prefixes)})
+    ours = (name for name in known if name in recorded or paths.is_generated(name))
+    names = sorted(files.keys() | {name for name in ours if not name.startswith(prefixes)})
     _refuse_links(root, [*names, JOURNAL])
     for name in names:
         found, wanted = _read(root, name), files.get(name)
@@ -107,6 +111,10 @@ def _journal(root: Path) -> Digests:
     """What an interrupted render was about to write, and what was there before it."""
     try:
         entries = json.loads((root / JOURNAL).read_bytes())
-        return {name: set(digests) for name, digests in entries.items() if paths.is_generated(name)}
+        return {
+            name: set(digests)
+            for name, digests in entries.items()
+            if paths.is_generated(name) or paths.is_inherited(name)
+        }
     except (FileNotFoundError, NotADirectoryError, AttributeError, TypeError, ValueError):
         return {}

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gitops_gen import paths
-from gitops_gen.errors import HostError, Problem
+from gitops_gen.errors import HostError, InputError, Problem
 from gitops_gen.files.compare import JOURNAL, Changes
 from gitops_gen.lock import digest
 
@@ -33,6 +33,34 @@ def exclusive(root: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+@contextlib.contextmanager
+def new_folder(root: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `root` all at once. What a killed run left of it is cleared first."""
+    draft = root.with_name(f".{root.name}{paths.WORK_FOLDER}")
+    if draft.is_symlink():
+        draft.unlink()
+    draft.mkdir(parents=True, exist_ok=True)
+    with exclusive(draft):
+        try:
+            if root.exists():
+                raise InputError(Problem(f"{root} was created meanwhile, by another run"))
+            for entry in draft.iterdir():
+                _remove(entry)
+            yield draft
+            draft.rename(root)
+        except BaseException:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise
+
+
+def write_new(folder: Path, files: dict[str, bytes]) -> None:
+    """Fill a `new_folder`, in which nothing can be lost."""
+    for parent in sorted({name.rpartition("/")[0] for name in files}):
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        _create(f"{folder}/{name}", content, executable=name.endswith(".sh"))
 
 
 def write(root: Path, changes: Changes) -> Path | None:
@@ -59,7 +87,7 @@ def write(root: Path, changes: Changes) -> Path | None:
 
 def _swap(root: Path, stage: Path, changes: Changes) -> None:
     stage.mkdir(parents=True)
-    names = sorted([*changes.delete, *changes.write], key=lambda name: name == paths.LOCK_FILE)
+    names = sorted([*changes.delete, *changes.write], key=_inputs_first_and_lock_last)
     for number, name in enumerate(names):
         if name in changes.write:
             _create(f"{stage}/{number}", changes.write[name], executable=name.endswith(".sh"))
@@ -83,6 +111,10 @@ def _swap(root: Path, stage: Path, changes: Changes) -> None:
     except BaseException:
         _undo(root, stage, done, changes)
         raise
+
+
+def _inputs_first_and_lock_last(name: str) -> tuple[bool, bool]:
+    return name == paths.LOCK_FILE, paths.is_generated(name)
 
 
 def _undo(root: Path, stage: Path, done: list[tuple[int, str]], changes: Changes) -> None:

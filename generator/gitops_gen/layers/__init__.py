@@ -11,7 +11,7 @@ from gitops_gen.layers.merge import merge, merge_all
 from gitops_gen.layers.overlays import Overlay, find_overlays
 from gitops_gen.yamlio import Node
 
-__all__ = ["Overlay", "merge", "merge_all", "provider_name", "read_written", "stack"]
+__all__ = ["Overlay", "merge", "merge_all", "provider_name", "read_layer", "read_written", "stack"]
 
 DEFAULT_PROVIDER = "docker"
 
@@ -19,7 +19,7 @@ DEFAULT_PROVIDER = "docker"
 def read_written(root: Path) -> Node:
     """What the repository at `root` says: cluster.yaml over inherited.yaml."""
     names = [paths.INHERITED_FILE] if (root / paths.INHERITED_FILE).exists() else []
-    return merge_all([_read(root, name) for name in [*names, paths.CONFIG_FILE]])
+    return merge_all([read_layer(root, name) for name in [*names, paths.CONFIG_FILE]])
 
 
 def stack(written: Node, root: Path, blueprint: Blueprint) -> tuple[Node, tuple[Overlay, ...]]:
@@ -35,7 +35,7 @@ def provider_name(source: Node) -> str:
     return source.text_at("provider", "name").lower() or DEFAULT_PROVIDER
 
 
-def _read(root: Path, name: str) -> Node:
+def read_layer(root: Path, name: str) -> Node:
     if not paths.is_inside(root, name):
         raise InputError(Problem("this is a symbolic link that leaves the repository", Location(name)))
     return yamlio.read_mapping(yamlio.read_text(root / name, name), name)

@@ -41,6 +41,8 @@ class Setting(NamedTuple):
         if "[" in key or (steps[0] == "nodes" and "".join(steps[1:2]).isdecimal()):
             hint = "give an entry of nodes by its name, and any other list whole, as in: --set 'overlays=[dev]'"
             raise InputError(Problem("a key cannot hold an index", at, key, hint))
+        if steps[0] == "nodes" and steps[2:] == ["name"]:
+            raise InputError(Problem("an entry cannot be renamed this way", at, key, "edit the name in cluster.yaml"))
         if cut := next(
             (n + 1 for n, step in enumerate(steps[:-1]) if step in _KEYS_WITH_DOTS and "values" not in steps[:n]),
             0,

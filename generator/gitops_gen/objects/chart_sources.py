@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from gitops_gen import paths
 from gitops_gen.charts import Chart
@@ -20,11 +20,28 @@ _REPO = re.compile(r"(https?|oci)://[^\s/]+(/\S*)?")
 _CHART_NAME = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_.]*")
 
 
+class Wanted(NamedTuple):
+    """A remote chart that an add-on asks for."""
+
+    addon: str
+    chart: Chart
+    must_be_vendored: bool
+    pin: ChartPin | None  # of the copy in charts/, which may be of another version
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.pin is not None and self.pin == replace(
+            self.pin, name=self.chart.name, version=self.chart.version, repo=self.chart.repo
+        )
+
+
+Pull = Callable[[Wanted], Chart | None]  # it may download the chart, or leave it as it is
+
+
 @dataclass(frozen=True)
 class ChartSources:
     pins: dict[str, ChartPin]
-    # Given an add-on's name, its remote chart and whether it cannot stay a reference, this may download it.
-    pull: Callable[[str, Chart, bool], Chart | None] | None = None
+    pull: Pull | None = None
 
     def chart_of(self, config: Config, name: str, addon: dict[str, Any]) -> Chart | None:
         path = ("addons", name)
@@ -40,10 +57,12 @@ class ChartSources:
             return _local(config, path, addon["chart"])
         chart = _remote(config, name, addon)
         reason = _why_not_referenced(config, addon)
-        if self.pull and (pulled := self.pull(name, chart, bool(reason))):
+        pin = self.pins.get(name)
+        wanted = Wanted(name, chart, bool(reason), pin if pin and pin.repo else None)
+        if self.pull and (pulled := self.pull(wanted)):
             return pulled
-        if (pin := self.pins.get(name)) and pin.repo:
-            return _vendored(config, path, chart, pin)
+        if wanted.pin:
+            return _vendored(config, wanted, wanted.pin)
         if reason:
             message = f"{reason} needs the objects of the chart {chart.name}, which is not vendored"
             raise InputError(config.problem(path, message, "run: gitops-gen vendor"))
@@ -83,8 +102,9 @@ def _remote(config: Config, name: str, addon: dict[str, Any]) -> Chart:
     return Chart(chart, version, repo.rstrip("/"), f"charts/{name}")
 
 
-def _vendored(config: Config, path: tuple[str, str], chart: Chart, pin: ChartPin) -> Chart:
-    if (pin.name, pin.version, pin.repo) != (chart.name, chart.version, chart.repo):
+def _vendored(config: Config, wanted: Wanted, pin: ChartPin) -> Chart:
+    chart, path = wanted.chart, ("addons", wanted.addon)
+    if not wanted.is_pinned:
         message = f"{chart.folder} holds {pin.name} {pin.version} from {pin.repo}, not what is asked for here"
         raise InputError(config.problem((*path, "version"), message, "run: gitops-gen vendor"))
     chart = replace(chart, files=read_folder(config.root, chart.folder))

@@ -12,7 +12,7 @@ from gitops_gen.plan.model import Change, Leftover, Level, Note, Plan
 from gitops_gen.programs import git
 from gitops_gen.snapshot.snapshot import RENDERED
 
-__all__ = ["Change", "Level", "Plan", "compare", "plan"]
+__all__ = ["Change", "Level", "Plan", "committed", "compare", "plan"]
 
 
 def plan(root: Path, base: str = "HEAD") -> Plan:

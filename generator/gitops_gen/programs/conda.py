@@ -5,6 +5,7 @@ and the caller may be inside another loop or about to fork.
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -27,4 +28,6 @@ if __name__ == "__main__":
     try:
         asyncio.run(install(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4])))
     except Exception as error:  # py-rattler's errors share no base class
-        sys.exit(" ".join(str(error).split()))
+        print(" ".join(str(error).split()), file=sys.stderr, flush=True)  # noqa: T201
+        os._exit(1)
+    os._exit(0)  # py-rattler's threads can crash an interpreter that shuts down around them

@@ -39,7 +39,7 @@ def install(pin: Pin) -> Path:
         done = run([sys.executable, "-P", script, CHANNEL, spec, prefix, prefix.parent], timeout=1800)
         program = prefix / "bin" / pin.name
         if done.returncode or not program.is_file():
-            reason = last_line(done.stderr) or f"{pin.package} does not hold it"
+            reason = last_line(done.stderr) or f"the installer exited with {done.returncode}"
             raise HostError(
                 Problem(
                     f"cannot install {pin.name} {pin.version} from {CHANNEL}: {reason}",

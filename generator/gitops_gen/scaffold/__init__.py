@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +33,7 @@ def create(request: Request) -> Created:
     root = (request.output or Path(inputs.name_in(_merged(file_layer, settings)))).absolute()
     site = place.inspect(root)
     settings += place.derived_settings(site, _merged(file_layer, settings))
-    options = pipeline.Options(pull=Puller(only_needed=True))
+    options = pipeline.Options(pull=Puller().when_needed)
     with tempfile.TemporaryDirectory(prefix="gitops-gen-") as folder:
         draft = Path(folder)
         inputs.copy_companions(request, _merged(file_layer, settings), draft)
@@ -62,21 +60,11 @@ def _merged(file_layer: yamlio.Node, settings: list[Setting]) -> yamlio.Node:
 
 
 def _install(draft: Path, root: Path, generated: pipeline.Generated) -> None:
-    """cluster.yaml goes in last of the inputs. From then on, `render` can finish an interrupted run."""
-    was_there = root.exists()
-    entries = sorted(draft.iterdir(), key=lambda entry: entry.name == paths.CONFIG_FILE)
-    root.mkdir(parents=True, exist_ok=True)
+    own = {name: (draft / name).read_bytes() for name in paths.files_under(draft, ".")}
+    if not root.exists():
+        with files.new_folder(root) as folder:
+            files.write_new(folder, own | generated.files)
+        return
     with files.exclusive(root):
         place.inspect(root)  # another run may have got here first
-        try:
-            for entry in entries:
-                (shutil.copytree if entry.is_dir() else shutil.copy)(entry, root / entry.name)
-            pipeline.save(root, generated, pipeline.Options())
-        except BaseException:
-            with contextlib.suppress(OSError):
-                for entry in root.iterdir():
-                    if entry.name != ".git":
-                        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-                if not was_there:
-                    root.rmdir()
-            raise
+        files.write(root, files.compare(root, own | generated.files, {}))

@@ -68,24 +68,29 @@ def copy_companions(request: Request, written: Node, draft: Path) -> None:
             raise InputError(Problem(f"--blueprint: there is no folder with files at {request.blueprint}"))
         _copy(request.blueprint, names, draft / paths.OWN_BLUEPRINT)
     source = request.config_file.parent if request.config_file else Path()
-    for name in _named_paths(written):
-        if (
-            not Path(name).is_absolute()
-            and ".." not in Path(name).parts
-            and Path(name).parts
-            and paths.is_inside(source, name)
-        ):
-            _copy(source, [name] if (source / name).is_file() else paths.files_under(source, name), draft)
+    _copy(source, companions(written, source), draft)
 
 
-def _named_paths(written: Node) -> Iterator[str]:
+def companions(written: Node, source: Path) -> list[str]:
+    """The files in the folder `source` that the settings name, alone or by their folder."""
+    return sorted({name for node in path_nodes(written) for name in files_at(source, node.text)})
+
+
+def files_at(source: Path, written: str) -> list[str]:
+    path = Path(written)
+    if path.is_absolute() or ".." in path.parts or not path.parts or not paths.is_inside(source, path):
+        return []  # the render says what is wrong with it
+    return [path.as_posix()] if (source / path).is_file() else paths.files_under(source, path)
+
+
+def path_nodes(written: Node) -> Iterator[Node]:
+    """The settings that can hold a path: overlays, static-pod patches and local charts."""
     nothing = Node([], written.at)
-    yield from (entry.text for entry in (written.get("overlays") or nothing).items if "/" in entry.text)
-    for entry in (written.get("controlPlane", "patches") or nothing).items:
-        yield entry.text or entry.text_at("path")
-    yield from (
-        addon.text_at("chart") for addon in (written.get("addons") or nothing).fields.values() if not addon.get("repo")
-    )
+    yield from (entry for entry in (written.get("overlays") or nothing).items if "/" in entry.text)
+    yield from (entry.get("path") or entry for entry in (written.get("controlPlane", "patches") or nothing).items)
+    for addon in (written.get("addons") or nothing).fields.values():
+        if (chart := addon.get("chart")) and not addon.get("repo"):
+            yield chart
 
 
 def _copy(source: Path, names: list[str], target: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 from yaml._yaml import CEmitter
 
+from gitops_gen.yamlio.node import Node
 from gitops_gen.yamlio.scalars import needs_quotes
 
 _IDENTIFYING = ("apiVersion", "kind", "name", "namespace", "class", "path", "metadata")
@@ -51,10 +52,20 @@ def _emit(data: Any, emit: Callable[[Any], None], sort: bool) -> None:
         for item in data:
             _emit(item, emit, sort)
         emit(_LIST_END)
+    elif isinstance(data, Node):
+        _emit_as_written(data, emit, sort)
     elif data is None or isinstance(data, bool | int | float):
         emit(yaml.ScalarEvent(None, None, (True, False), "null" if data is None else repr(data).lower()))
     else:
         raise TypeError(f"cannot write a {type(data).__name__} as YAML")
+
+
+def _emit_as_written(node: Node, emit: Callable[[Any], None], sort: bool) -> None:
+    """An unquoted scalar keeps its spelling, so that `0644` and `1.30` mean what they meant."""
+    if isinstance(node.value, str) and not node.quoted:
+        emit(yaml.ScalarEvent(None, None, (True, True), node.value))
+    else:
+        _emit(node.value, emit, sort)
 
 
 def _key_order(key: str) -> tuple[int, str]:

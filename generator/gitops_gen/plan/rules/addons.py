@@ -170,14 +170,20 @@ def scripts_are_run(comparison: Comparison) -> Iterator[Note]:
         yield Note("after the merge, run rendered/helm/install.sh")
 
 
-def tas_forgets_strategies(comparison: Comparison) -> Iterator[Note]:
-    for (_, identity), old, new in comparison.altered:
-        if old and new and identity.kind == "TASPolicy":
-            before, after = (dig(placed.body, "spec", "strategies") or {} for placed in (old, new))
-            namespace = comparison.after.lock.units.get("workload/tas", Delivered("")).namespace
-            for strategy in sorted(before.keys() - after.keys()):
-                restart = f"kubectl rollout restart --namespace {namespace} deployment/tas"
-                yield Note(f"TAS keeps enforcing {strategy} of the policy {identity.name} until you run: {restart}")
+def tas_must_restart(comparison: Comparison) -> Iterator[Note]:
+    if not (tas := comparison.after.lock.units.get("workload/tas")):
+        return
+    restart = f"kubectl rollout restart --namespace {tas.namespace} deployment/tas"
+    remaining = {identity.name for _, identity in comparison.after.objects if identity.kind == "TASPolicy"}
+    for (_, (_, kind, _, name)), old, new in comparison.altered:
+        if old and kind == "TASPolicy":
+            before, after = (dig(placed and placed.body, "spec", "strategies") or {} for placed in (old, new))
+            for strategy in sorted(before.keys() - after.keys()) if new else ():
+                yield Note(f"TAS keeps enforcing {strategy} of the policy {name} until you run: {restart}")
+            if not new and name in remaining and before.keys() & {"deschedule", "labeling"}:
+                yield Note(
+                    f"once the policy {name} leaves a namespace, TAS labels no node for it until you run: {restart}"
+                )
 
 
 RULES = (
@@ -186,5 +192,5 @@ RULES = (
     updates_are_possible,
     engine_changes,
     scripts_are_run,
-    tas_forgets_strategies,
+    tas_must_restart,
 )

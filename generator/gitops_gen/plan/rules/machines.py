@@ -27,7 +27,7 @@ class Pool(NamedTuple):
         subject = self.name if self.name == CONTROL_PLANE else f"pool {self.name}"
         return Change(level, subject, effect, machines, list(dict.fromkeys(causes)))
 
-    def count(self, fewest: int, most: int, groups: Iterable[MachineGroup] = ()) -> str:
+    def machines(self, fewest: int, most: int, groups: Iterable[MachineGroup] = ()) -> str:
         zones = {group.zone for group in groups if group.zone}
         noun = "control-plane machine" if self.name == CONTROL_PLANE else "machine"
         return Change.count(fewest, most, noun) + f" in {len(zones)} zones" * (len(zones) > 1)
@@ -58,11 +58,11 @@ def deployments_come_and_go(comparison: Comparison) -> Iterator[Change]:
         if pool.removed:
             fewest, most = _total(pool.removed)
             causes = [_why_gone(pool, pools)] if is_whole else [f"{_where(group)} removed" for group in pool.removed]
-            yield pool.change(Level.DESTRUCTIVE, f"deletes {pool.count(fewest, most, pool.removed)}", most, causes)
+            yield pool.change(Level.DESTRUCTIVE, f"deletes {pool.machines(fewest, most, pool.removed)}", most, causes)
         if pool.added:
             fewest, most = _total(pool.added)
             causes = ["new pool"] if is_whole else [f"{_where(group)} added" for group in pool.added]
-            yield pool.change(Level.SAFE, f"adds {pool.count(fewest, most, pool.added)}", most, causes)
+            yield pool.change(Level.SAFE, f"adds {pool.machines(fewest, most, pool.added)}", most, causes)
 
 
 def _where(group: MachineGroup) -> str:
@@ -88,7 +88,9 @@ def machines_are_replaced(comparison: Comparison) -> Iterator[Change]:
         if not (rolled := [(old, new) for old, new in pool.kept if causes[new.name]]):
             continue
         fewest, most = (sum(min(old.size[end], new.size[end]) for old, new in rolled) for end in (0, 1))
-        effect = f"replaces {pool.count(fewest, most, (new for old, new in rolled if old.size.max and new.size.max))}"
+        effect = (
+            f"replaces {pool.machines(fewest, most, (new for old, new in rolled if old.size.max and new.size.max))}"
+        )
         level, effect = (Level.DISRUPTIVE, effect) if most else (Level.SAFE, "has no machine to replace")
         yield pool.change(level, effect, most, (cause for listed in causes.values() for cause in listed))
 
@@ -132,14 +134,16 @@ def pools_are_scaled(comparison: Comparison) -> Iterator[Change]:
         others = [pair for pair in pool.kept if pair not in handed_over]
         if handed_over:
             at_risk = sum(max(old.size.min - new.size.min, 0) for old, new in handed_over)
-            effect = "passes to the autoscaler" + f", which may remove {pool.count(at_risk, at_risk)}" * bool(at_risk)
+            effect = "passes to the autoscaler" + f", which may remove {pool.machines(at_risk, at_risk)}" * bool(
+                at_risk
+            )
             yield pool.change(Level.DISRUPTIVE, effect, at_risk, [cause])
         if fewer := sum(max(old.size.max - new.size.max, 0) for old, new in others):
             verb = "removes up to" if any(old.autoscale for old, _ in others) else "removes"
-            yield pool.change(Level.DISRUPTIVE, f"{verb} {pool.count(fewer, fewer)}", fewer, [cause])
+            yield pool.change(Level.DISRUPTIVE, f"{verb} {pool.machines(fewer, fewer)}", fewer, [cause])
         if more := sum(max(new.size.min - old.size.min, new.size.max - old.size.max, 0) for old, new in others):
             verb = "adds up to" if any(old.autoscale for old, _ in others) else "adds"
-            yield pool.change(Level.SAFE, f"{verb} {pool.count(more, more)}", more, [cause])
+            yield pool.change(Level.SAFE, f"{verb} {pool.machines(more, more)}", more, [cause])
         if not (fewer or more) and any((old.size, old.autoscale) != (new.size, new.autoscale) for old, new in others):
             yield pool.change(Level.SAFE, "gets new limits", 0, [cause])
 

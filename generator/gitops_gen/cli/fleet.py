@@ -1,0 +1,163 @@
+"""`gitops-gen fleet`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gitops_gen import pipeline
+from gitops_gen.cli import fleet_plan
+from gitops_gen.cli.common import counted, format_option, print_json, printable, warn
+from gitops_gen.cli.plan import base_option, fail_on_option
+from gitops_gen.errors import CheckError, Problem
+from gitops_gen.fleet import Fleet, Planning, Rendering, Result, Validating, read_fleet, run
+from gitops_gen.fleet.bootstrap import write_bootstrap
+from gitops_gen.fleet.tasks import Task
+from gitops_gen.plan import Level
+from gitops_gen.report import problem_as_json
+from gitops_gen.vendor import Puller
+
+
+def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("write I/N, with I from 1 to N")
+    return int(match[1]), int(match[2])
+
+
+def _selection(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--no-git", is_flag=True, help="Neither initialise git nor make first commits."),
+        click.option("--jobs", type=click.IntRange(1), metavar="N", help="How many processes.  [default: all cores]"),
+        click.option("--shard", default="1/1", metavar="I/N", callback=_shard, help="Only the I-th of N parts."),
+        click.option("--only", metavar="GLOB", multiple=True, help="Only the clusters whose names match."),
+        click.option(
+            "--output",
+            required=True,
+            type=click.Path(file_okay=False, path_type=Path),
+            metavar="DIR",
+            help="The folder of the repositories.",
+        ),
+        click.argument("file", metavar="FLEET.yaml", type=click.Path(path_type=Path)),
+    ):
+        function = option(function)
+    return function
+
+
+@click.group("fleet")
+def command() -> None:
+    """Keep one repository per cluster, all from one fleet file.
+
+    \b
+    Examples:
+      gitops-gen fleet plan fleet.yaml --output clusters
+      gitops-gen fleet render fleet.yaml --output clusters --only 'edge-*'
+      gitops-gen fleet validate fleet.yaml --output clusters --shard 2/8
+    """
+
+
+@command.command("render")
+@_selection
+@format_option("text", "json")
+@click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
+@click.option("--upgrade", is_flag=True, help="Let a newer gitops-gen change machine templates.")
+@click.option("--drop-retired", is_flag=True, help="Drop the classes of pools that an earlier commit removed.")
+def render(style: str, force: bool, upgrade: bool, drop_retired: bool, **selection: Any) -> None:
+    """Create or update each cluster's repository under --output."""
+    options = pipeline.Options(force, upgrade, drop_retired, Puller().when_needed)
+    fleet, results = _run(Rendering(options, use_git=not selection["no_git"]), **selection)
+    print_json(_as_json(fleet, results)) if style == "json" else _print(fleet, results)
+    write_bootstrap(fleet, force=force)
+    _exit(results)
+
+
+@command.command("validate")
+@_selection
+@format_option("text", "json")
+def validate(style: str, **selection: Any) -> None:
+    """Validate each cluster, and check that it is up to date with the fleet file."""
+    fleet, results = _run(Validating(), **selection)
+    print_json(_as_json(fleet, results)) if style == "json" else _print(fleet, results)
+    _exit(results)
+
+
+@command.command("plan")
+@_selection
+@base_option
+@format_option("text", "markdown", "json")
+@fail_on_option
+def plan(base: str, style: str, limit: Level, **selection: Any) -> None:
+    """Predict what a render would do to every cluster, with equal consequences together."""
+    fleet, results = _run(Planning(base), **selection)
+    plans = [result.plan for result in results if result.plan]
+    if style == "json":
+        print_json(_as_json(fleet, results) | fleet_plan.as_json(plans))
+    else:
+        failed = [result.name for result in results if result.exit_code]
+        click.echo(fleet_plan.markdown(plans, failed) if style == "markdown" else fleet_plan.text(plans))
+        _print(fleet, results, summary_is_a_result=style == "text")
+    _exit(results, CheckError.exit_code * any(one.fails(limit) for one in plans))
+
+
+def _run(
+    task: Task, file: Path, output: Path, only: tuple[str, ...], shard: tuple[int, int], jobs: int | None, no_git: bool
+) -> tuple[Fleet, list[Result]]:
+    fleet = read_fleet(file, output)
+    members = fleet.select(only, shard)
+    with click.progressbar(
+        run(task, members, jobs), len(members), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        return fleet, sorted(bar, key=lambda result: result.name)
+
+
+def _print(fleet: Fleet, results: list[Result], summary_is_a_result: bool = True) -> None:
+    warnings, unchecked = defaultdict(list), defaultdict(list)
+    for result in results:
+        for warning in result.warnings:
+            warnings[str(warning)].append(result.name)
+        for note in result.unchecked:
+            unchecked[note].append(result.name)
+    warn(Problem(text, key=fleet_plan.named(names)) for text, names in warnings.items())
+    warn(
+        Problem("no longer in the fleet file; its folder and its cluster are left alone", key=name)
+        for name in fleet.dropped()
+    )
+    for result in results:
+        for problem in result.problems:
+            click.echo(printable(f"{result.name}: {problem}"), err=True)
+    for note, names in unchecked.items():
+        click.echo(printable(f"unchecked: {fleet_plan.named(names)}: {note}"))
+    states = ", ".join(
+        f"{count} {state}" for state, count in sorted(Counter(result.state for result in results).items())
+    )
+    failed = fleet_plan.named([result.name for result in results if result.exit_code])
+    summary = (
+        counted(len(results), "cluster") + f": {states}" * bool(states) + "." + f" Failed: {failed}." * bool(failed)
+    )
+    click.echo(printable(summary), err=not summary_is_a_result)
+
+
+def _as_json(fleet: Fleet, results: list[Result]) -> dict[str, Any]:
+    clusters = [
+        {
+            "name": result.name,
+            "state": result.state,
+            "problems": [problem_as_json(problem) for problem in result.problems],
+            "unchecked": result.unchecked,
+            **(result.plan.as_json() if result.plan else {}),
+        }
+        for result in results
+    ]
+    problems = [problem | {"cluster": cluster["name"]} for cluster in clusters for problem in cluster["problems"]]
+    unchecked = sorted({note for result in results for note in result.unchecked})
+    return {"clusters": clusters, "dropped": fleet.dropped(), "problems": problems, "unchecked": unchecked}
+
+
+def _exit(results: list[Result], at_least: int = 0) -> None:
+    sys.exit(max([at_least, *(result.exit_code for result in results)]))

@@ -1,0 +1,167 @@
+"""The fleet file: defaults, then groups, then each cluster's own entry."""
+
+from __future__ import annotations
+
+import fnmatch
+import posixpath
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gitops_gen import config, layers, paths, yamlio
+from gitops_gen.config.rules.gitops import as_ssh_url
+from gitops_gen.config.schema.validators import BadValueError, Name
+from gitops_gen.errors import GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.programs import git
+from gitops_gen.yamlio import Node
+
+MAX_CLUSTERS = 10_000
+_SECTIONS = {"apiVersion": str, "kind": str, "defaults": dict, "groups": dict, "clusters": list}
+
+
+@dataclass(frozen=True)
+class Member:
+    """One cluster. With `problems` it cannot be rendered, which stops no other."""
+
+    name: str
+    root: Path
+    layer: Node
+    source: Path  # the folder of the fleet file
+    has_own_repository: bool = True
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fleet:
+    output: Path
+    members: list[Member]
+
+    def select(self, patterns: Sequence[str] = (), shard: tuple[int, int] = (1, 1)) -> list[Member]:
+        """A cluster's shard depends on its name alone, so that adding another moves none."""
+        names = [member.name for member in self.members]
+        for pattern in patterns:
+            if not fnmatch.filter(names, pattern):
+                hint = did_you_mean(pattern, names)
+                raise InputError(Problem(f"no cluster matches {pattern}", key="--only", hint=hint[:200]))
+        return [
+            member
+            for member in self.members
+            if any(fnmatch.fnmatchcase(member.name, pattern) for pattern in patterns or ["*"])
+            and zlib.crc32(member.name.encode()) % shard[1] == shard[0] - 1
+        ]
+
+    def dropped(self) -> list[str]:
+        """The clusters in the output folder that a fleet wrote, and that the file no longer has."""
+        found = {path.parent.name for path in self.output.glob(f"[!.]*/{paths.INHERITED_FILE}")}
+        return sorted(found - {member.name for member in self.members})
+
+
+def read_fleet(file: Path, output: Path) -> Fleet:
+    top = yamlio.read_mapping(yamlio.read_text(file, str(file)), str(file))
+    config.check_format(top, "Fleet")
+    raise_if_any(_shape_problems(top))
+    entries = top.fields["clusters"].items
+    members = [_member(entry, top, output.absolute(), file.parent.absolute()) for entry in entries]
+    members = _placed(members, entries, output)
+    raise_if_any(_clashes(members, entries))
+    return Fleet(output.absolute(), members)
+
+
+def _shape_problems(top: Node) -> Iterator[Problem]:
+    for key, wanted in (("apiVersion", config.API_VERSION), ("kind", "Fleet")):
+        if top.text_at(key).lower() != wanted.lower():
+            yield top.problem(f"expected {wanted}", f"write {key}: {wanted}", (key,))
+    for key, node in top.fields.items():
+        if key not in _SECTIONS:
+            yield node.problem("unknown key", did_you_mean(key, _SECTIONS))
+        elif _SECTIONS[key] is not str and not (node.is_null or isinstance(node.value, _SECTIONS[key])):
+            yield node.problem(f"expected {'a list' if key == 'clusters' else 'a map'}")
+    if not (clusters := top.get("clusters")):
+        yield top.problem("this is required", "list the clusters, each with a name", ("clusters",))
+    elif len(clusters.items) > MAX_CLUSTERS:
+        yield clusters.problem(
+            f"{len(clusters.items):,} clusters is over the limit of {MAX_CLUSTERS:,}", "split the fleet"
+        )
+    for shared in (top.get("defaults"), *top.fields.get("groups", Node({}, top.at)).fields.values()):
+        if shared and shared.key != "defaults" and not (shared.is_null or isinstance(shared.value, dict)):
+            yield shared.problem("expected a map")
+        for key in ("name", "groups"):
+            if shared and (misplaced := shared.get(key)):
+                yield misplaced.problem("only an entry of clusters can set this")
+
+
+def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
+    name, groups = entry.text_at("name"), top.fields.get("groups", Node({}, top.at)).fields
+    problems = []
+    try:
+        Name().parse(name)
+    except BadValueError as error:
+        problems.append(
+            entry.problem(error.message if name else "this is required", error.hint * bool(name), ("name",))
+        )
+    listed = entry.get("groups")
+    chosen = [] if listed is None or listed.is_null else listed.items if isinstance(listed.value, list) else [listed]
+    problems += [
+        n.problem(f"there is no group called {n.text}", did_you_mean(n.text, groups))
+        for n in chosen
+        if n.text not in groups
+    ]
+    own = replace(entry, value={key: node for key, node in entry.fields.items() if key not in ("name", "groups")})
+    stack = [top.get("defaults"), *(groups.get(node.text) for node in chosen), own]
+    try:
+        layer = layers.merge_all([node for node in stack if node and isinstance(node.value, dict)])
+    except InputError as error:
+        layer, problems = own, [*problems, *error.problems]
+    return Member(name or entry.key, output / name, layer, source, problems=tuple(problems))
+
+
+def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Member]:
+    """Inside a git work tree, the clusters that have no address of their own are folders of it."""
+    top = git.work_tree(output)
+    origin = _normal(git.origin(top)) if top else ""
+    urls = Counter(_normal(member.layer.text_at("gitops", "repoURL")) for member in members)
+    placed = []
+    for member, entry in zip(members, entries, strict=True):
+        url, path = _normal(entry.text_at("gitops", "repoURL")), member.layer.text_at("gitops", "path")
+        if path:
+            placed.append(replace(member, has_own_repository=posixpath.normpath(path) == "."))
+        elif top and (not url or url == origin or urls[url] > 1) and not (member.root / ".git").exists():
+            path = (output.resolve() / member.name).relative_to(top).as_posix() if not member.problems else member.name
+            layer = layers.merge(member.layer, Node.of({"gitops": {"path": path}}, entry.at, entry.key))
+            placed.append(replace(member, layer=layer, has_own_repository=False))
+        else:
+            placed.append(member)
+    return placed
+
+
+def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
+    names: dict[str, Node] = {}
+    places: dict[tuple[str, str], str] = {}
+    for member, entry in zip(members, entries, strict=True):
+        if (first := names.setdefault(member.name, entry)) is not entry:
+            yield entry.problem(
+                f"there is already a cluster called {member.name}, on line {first.at.line}", "", ("name",)
+            )
+            continue
+        url, path = _address(member)
+        if url and (other := places.setdefault((url, path), member.name)) != member.name:
+            hint = "give each its own gitops.repoURL or gitops.path, or keep the output folder in one git repository"
+            yield entry.problem(f"{member.name} and {other} have the same repository URL and path", hint)
+
+
+def _address(member: Member) -> tuple[str, str]:
+    """Where the cluster syncs from, once its own cluster.yaml has had its say."""
+    written = member.layer
+    try:
+        if not member.problems and (file := member.root / paths.CONFIG_FILE).exists():
+            written = layers.merge(written, yamlio.read_mapping(yamlio.read_text(file, file.name), file.name))
+    except GitopsGenError:
+        pass  # that cluster's own render reports it
+    return _normal(written.text_at("gitops", "repoURL")), posixpath.normpath(written.text_at("gitops", "path") or ".")
+
+
+def _normal(url: str) -> str:
+    """One spelling for the addresses of one repository."""
+    return as_ssh_url(url).lower().rpartition("://")[2].rpartition("@")[2].rstrip("/").removesuffix(".git")

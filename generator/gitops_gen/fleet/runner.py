@@ -1,0 +1,81 @@
+"""Running a task over many clusters: on all cores, and with one Helm process for many of them."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import math
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import replace
+from itertools import islice
+
+from gitops_gen import charts, files, objects, pipeline, programs
+from gitops_gen.errors import GitopsGenError, HostError, InputError, Problem
+from gitops_gen.fleet import stamps
+from gitops_gen.fleet.definition import Member
+from gitops_gen.fleet.inheritance import inheritance, inputs_of
+from gitops_gen.fleet.tasks import Rendering, Result, Task
+
+_LARGEST_BATCH = 50
+
+
+def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[Result]:
+    """A result for each member, as they come. One that fails stops no other."""
+    programs.find("helm")  # if it must be installed, say so once
+    jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    ordered = sorted(members, key=lambda member: member.name)  # two runs take their locks in the same order
+    count = jobs * math.ceil(len(ordered) / jobs / _LARGEST_BATCH)
+    batches = [batch for start in range(count) if (batch := ordered[start::count])]
+    if jobs == 1 or len(ordered) < 8:
+        for batch in batches:
+            yield from _run_batch(task, batch)
+        return
+    gc.freeze()  # the workers then share these pages, and their collector skips them
+    pool = ProcessPoolExecutor(jobs, initializer=gc.set_threshold, initargs=(50_000,))
+    try:
+        for done in as_completed([pool.submit(_run_batch, task, batch) for batch in batches]):
+            yield from done.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
+
+
+def _run_batch(task: Task, members: list[Member]) -> list[Result]:
+    results: list[Result] = []
+    drafts = []
+    can_skip = isinstance(task, Rendering) and not task.options.drop_retired
+    with contextlib.ExitStack() as stack:
+        for member in members:
+            with _failing_alone(member, results):
+                if member.problems:
+                    raise InputError(*member.problems)
+                if member.root.is_dir() and not member.root.is_symlink():
+                    stack.enter_context(files.exclusive(member.root))
+                inherited = inheritance(member)
+                if can_skip and (warnings := stamps.recall(member, inherited.files, task)) is not None:
+                    results.append(Result(member.name, "unchanged", warnings=warnings))
+                    continue
+                root = stack.enter_context(inputs_of(member, inherited.files))
+                draft = pipeline.begin(root, replace(task.options, inherited=inherited.files), inherited.written)
+                drafts.append((member, draft, objects.releases(draft.build)))
+        renderings = iter(charts.render_all([release for _, _, releases in drafts for release in releases], threads=1))
+        while drafts:  # each is let go of when it is done
+            member, draft, releases = drafts.pop(0)
+            own = list(islice(renderings, len(releases)))
+            with _failing_alone(member, results):
+                results.append(result := task(member, pipeline.finish(draft, own)))
+                if can_skip:
+                    stamps.record(member, draft.inherited or {}, task, result.warnings)
+    return results
+
+
+@contextlib.contextmanager
+def _failing_alone(member: Member, results: list[Result]) -> Iterator[None]:
+    try:
+        yield
+    except GitopsGenError as error:
+        results.append(Result(member.name, "failed", error.exit_code, list(error.problems)))
+    except OSError as error:
+        results.append(Result(member.name, "failed", HostError.exit_code, [Problem(str(error))]))

@@ -1,0 +1,96 @@
+"""What `fleet render`, `validate` and `plan` each do with one generated cluster."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from gitops_gen import files, paths, pipeline
+from gitops_gen.errors import CheckError, InputError, Problem
+from gitops_gen.fleet.definition import Member
+from gitops_gen.fleet.inheritance import own_config
+from gitops_gen.plan import Plan, committed, compare
+from gitops_gen.programs import git
+from gitops_gen.scaffold import place, skeleton
+from gitops_gen.snapshot import Snapshot
+from gitops_gen.validate import examine
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    state: str  # created, updated, unchanged, valid, planned or failed
+    exit_code: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    plan: Plan | None = None
+
+
+class Task(Protocol):
+    @property
+    def options(self) -> pipeline.Options: ...
+
+    def __call__(self, member: Member, generated: pipeline.Generated) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Rendering:
+    options: pipeline.Options = pipeline.DEFAULTS
+    use_git: bool = True
+
+    def __call__(self, member: Member, generated: pipeline.Generated) -> Result:
+        root, build = member.root, generated.build
+        state = self._update(member, generated) if root.exists() else self._create(member, generated)
+        if self.use_git and member.has_own_repository and not ((root / ".git").exists() and git.has_commits(root)):
+            git.first_commit(root, place.branch_for(build.config), f"Create the cluster {member.name}")
+        return Result(member.name, state, warnings=build.warnings)
+
+    def _create(self, member: Member, generated: pipeline.Generated) -> str:
+        with files.new_folder(member.root) as folder:
+            skeleton.write(generated.build, folder)
+            files.write_new(folder, generated.files | {paths.CONFIG_FILE: own_config(member).encode()})
+        return "created"
+
+    def _update(self, member: Member, generated: pipeline.Generated) -> str:
+        root = member.root
+        if not (root / paths.CONFIG_FILE).exists():  # it may be a fresh clone
+            place.inspect(root)
+            files.write(root, files.compare(root, {paths.CONFIG_FILE: own_config(member).encode()}, {}))
+        if not generated.previous:
+            skeleton.write(generated.build, root)
+        changes = pipeline.save(root, generated, self.options).changes
+        return "created" if not generated.previous else "updated" if changes else "unchanged"
+
+
+@dataclass(frozen=True)
+class Validating:
+    options: pipeline.Options = pipeline.DEFAULTS
+
+    def __call__(self, member: Member, generated: pipeline.Generated) -> Result:
+        if not generated.previous:
+            raise CheckError(Problem("this cluster is not rendered yet", hint="run: gitops-gen fleet render"))
+        report = examine(member.root, generated, generated.changes(member.root).differences())
+        state, code = ("failed", CheckError.exit_code) if report.problems else ("valid", 0)
+        return Result(member.name, state, code, report.problems, report.warnings, report.unchecked)
+
+
+@dataclass(frozen=True)
+class Planning:
+    base: str = "HEAD"
+    options: pipeline.Options = pipeline.DEFAULTS
+
+    def __call__(self, member: Member, generated: pipeline.Generated) -> Result:
+        plan = compare(self._before(member), generated, self.base)
+        return Result(member.name, "planned", warnings=plan.warnings, plan=replace(plan, diff=[]))
+
+    def _before(self, member: Member) -> dict[str, bytes]:
+        """With no git, as after --no-git, what is on disk stands for the base."""
+        root = member.root
+        if not (root / paths.LOCK_FILE).exists():
+            return {}
+        if (root / ".git").exists() or (git.work_tree(root) and not member.has_own_repository):
+            return committed(root, self.base)
+        if self.base != "HEAD":
+            raise InputError(Problem(f"this cluster is in no git repository, so it has no {self.base}"))
+        return Snapshot.on_disk(root).files | {paths.LOCK_FILE: (root / paths.LOCK_FILE).read_bytes()}
