@@ -23,6 +23,7 @@ telemetry:
   metrics:
     health_metric:
       query: node_health_metric
+      default: 0
   policies:
     healthy:
       namespace: default
