@@ -142,17 +142,14 @@ def main():
 
         ours = median(lambda _: timed([OURS, "--help"]), 21)
         theirs = median(lambda _: timed([sys.executable, "-c", "import click"]), 21)
-        print(
-            f"--help: {ours * 1000:.0f} ms, Python with Click {theirs * 1000:.0f} ms, {ours / theirs:.1f} times (target 3)"
-        )
+        print(f"--help: {ours:.3f} s, bare Click {theirs:.3f} s, {ours / theirs:.1f} times (target 3)")
 
         if options.large:
             for run in "012":
                 shutil.rmtree(folder / run)
             seconds, memory = render(options.large, "large")
-            print(
-                f"{options.large} clusters: {seconds:.1f} s, {seconds / cold:.1f} times (target 11), {memory:.0f} MB (target 1000)"
-            )
+            print(f"{options.large} clusters: {seconds:.1f} s, {seconds / cold:.1f} times (target 11)")
+            print(f"  memory {memory:.0f} MB (target 1000)")
 
 
 if __name__ == "__main__":

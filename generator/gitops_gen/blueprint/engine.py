@@ -16,6 +16,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from gitops_gen import yamlio
 from gitops_gen.blueprint import quoting, tokens
+from gitops_gen.blueprint.bytecode import CompiledTemplates
 from gitops_gen.errors import GitopsGenError, InputError, Location, Problem
 from gitops_gen.kube.merge import merge_values
 from gitops_gen.kube.names import fit, slug
@@ -57,6 +58,7 @@ class TextEnvironment(ImmutableSandboxedEnvironment):
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            bytecode_cache=CompiledTemplates(),
             **options,
         )
         self.filters.update(_FILTERS)

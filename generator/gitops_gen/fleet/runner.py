@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import replace
 from itertools import islice
+from typing import TypeGuard
 
 from gitops_gen import charts, files, objects, pipeline, programs
 from gitops_gen.errors import GitopsGenError, HostError, InputError, Problem
-from gitops_gen.fleet import stamps
 from gitops_gen.fleet.definition import Member
 from gitops_gen.fleet.inheritance import inheritance, inputs_of
+from gitops_gen.fleet.stamps import Stamp
 from gitops_gen.fleet.tasks import Rendering, Result, Task
 
 _LARGEST_BATCH = 50
@@ -45,7 +46,6 @@ def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[
 def _run_batch(task: Task, members: list[Member]) -> list[Result]:
     results: list[Result] = []
     drafts = []
-    can_skip = isinstance(task, Rendering) and not task.options.drop_retired
     with contextlib.ExitStack() as stack:
         for member in members:
             with _failing_alone(member, results):
@@ -54,21 +54,27 @@ def _run_batch(task: Task, members: list[Member]) -> list[Result]:
                 if member.root.is_dir() and not member.root.is_symlink():
                     stack.enter_context(files.exclusive(member.root))
                 inherited = inheritance(member)
-                if can_skip and (warnings := stamps.recall(member, inherited.files, task)) is not None:
+                stamp = Stamp.take(member, inherited.files, task.use_git) if _can_skip(task) else None
+                if stamp and (warnings := stamp.recall()) is not None:
                     results.append(Result(member.name, "unchanged", warnings=warnings))
                     continue
                 root = stack.enter_context(inputs_of(member, inherited.files))
                 draft = pipeline.begin(root, replace(task.options, inherited=inherited.files), inherited.written)
-                drafts.append((member, draft, objects.releases(draft.build)))
-        renderings = iter(charts.render_all([release for _, _, releases in drafts for release in releases], threads=1))
+                drafts.append((member, stamp, draft, objects.releases(draft.build)))
+        renderings = iter(charts.render_all([release for *_, releases in drafts for release in releases], threads=1))
         while drafts:  # each is let go of when it is done
-            member, draft, releases = drafts.pop(0)
+            member, stamp, draft, releases = drafts.pop(0)
             own = list(islice(renderings, len(releases)))
             with _failing_alone(member, results):
-                results.append(result := task(member, pipeline.finish(draft, own)))
-                if can_skip:
-                    stamps.record(member, draft.inherited or {}, task, result.warnings)
+                generated = pipeline.finish(draft, own)
+                results.append(task(member, generated))
+                if stamp:
+                    stamp.record(generated.files, generated.build.warnings)
     return results
+
+
+def _can_skip(task: Task) -> TypeGuard[Rendering]:
+    return isinstance(task, Rendering) and not task.options.drop_retired
 
 
 @contextlib.contextmanager

@@ -11,62 +11,83 @@ import functools
 import hashlib
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import gitops_gen
 from gitops_gen import paths
 from gitops_gen.cache import write_atomically
 from gitops_gen.errors import Advice, HostError, Problem
 from gitops_gen.fleet.definition import Member
-from gitops_gen.programs.finder import fingerprint
+from gitops_gen.programs.finder import fingerprint, look_for
+from gitops_gen.programs.pins import PINS
 
-_SKIPPED = (".git", "__pycache__")
-
-
-def recall(member: Member, inherited: dict[str, bytes], task: object) -> list[Problem] | None:
-    """The warnings of the last render, if it still holds."""
-    try:
-        stamp, warnings = json.loads(_file(member).read_bytes())
-        return [Advice(text) for text in warnings] if stamp == _stamp(member, inherited, task) else None
-    except (OSError, TypeError, ValueError):
-        return None
+Contents = dict[str, bytes]  # a digest of each file, by its path
 
 
-def record(member: Member, inherited: dict[str, bytes], task: object, warnings: list[Problem]) -> None:
-    with contextlib.suppress(OSError, HostError):
-        content = [_stamp(member, inherited, task), [str(warning) for warning in warnings]]
-        write_atomically(_file(member), json.dumps(content).encode())
+@dataclass(frozen=True)
+class Stamp:
+    member: Member
+    inherited: dict[str, bytes]
+    use_git: bool
+    before: Contents  # as they were before the render read them
 
+    @classmethod
+    def take(cls, member: Member, inherited: dict[str, bytes], use_git: bool) -> Stamp:
+        return cls(member, inherited, use_git, _contents(member.root))
 
-def _file(member: Member) -> Path:
-    return paths.cache_dir() / "fleet" / hashlib.sha256(os.fsencode(member.root)).hexdigest()
+    def recall(self) -> list[Problem] | None:
+        """The warnings of the last render, if it still holds."""
+        try:
+            digest, warnings = json.loads(self._file.read_bytes())
+        except (OSError, TypeError, ValueError):
+            return None
+        return [Advice(text) for text in warnings] if digest == self._digest(self.before) else None
 
+    def record(self, written: dict[str, bytes], warnings: list[Problem]) -> None:
+        """What we expect to be there, not what is: an edit made during the render must not pass for rendered."""
+        with contextlib.suppress(OSError, HostError):
+            found = _contents(self.member.root, skipped=written)
+            kept = {name: digest for name, digest in self.before.items() if name in found} if self.before else found
+            after = kept | {name: _hash(content) for name, content in written.items()}
+            write_atomically(self._file, json.dumps([self._digest(after), list(map(str, warnings))]).encode())
 
-def _stamp(member: Member, inherited: dict[str, bytes], task: object) -> str:
-    needs_commit = getattr(task, "use_git", False) and member.has_own_repository
-    state = [_tool(), fingerprint("helm"), inherited, needs_commit and (member.root / ".git").exists(), needs_commit]
-    digest = hashlib.sha256(repr(state).encode())
-    _add_folder(digest, str(member.root))
-    return digest.hexdigest()
+    @property
+    def _file(self) -> Path:
+        return paths.cache_dir() / "fleet" / _hash(os.fsencode(self.member.root)).hex()
+
+    def _digest(self, contents: Contents) -> str:
+        has_git = self.use_git and self.member.has_own_repository and (self.member.root / ".git").exists()
+        state = [_tool(), fingerprint("helm"), self.inherited, self.use_git, has_git, sorted(contents.items())]
+        return _hash(repr(state).encode()).hex()
 
 
 @functools.cache
-def _tool() -> str:
-    digest = hashlib.sha256()
-    for folder in (Path(gitops_gen.__file__).parent, paths.BLUEPRINTS, paths.CHARTS, paths.OVERLAYS):
-        _add_folder(digest, str(folder))
-    return digest.hexdigest()
+def _tool() -> bytes:
+    folders = (Path(gitops_gen.__file__).parent, paths.BLUEPRINTS, paths.CHARTS, paths.OVERLAYS)
+    kustomize = look_for(PINS["kustomize"])
+    state = [kustomize and fingerprint("kustomize"), *(sorted(_contents(folder).items()) for folder in folders)]
+    return _hash(repr(state).encode())
 
 
-def _add_folder(digest: Any, folder: str) -> None:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name in _SKIPPED:
-            continue
-        digest.update(b"\0%s\0%d" % (os.fsencode(entry.path), entry.is_symlink()))
-        if entry.is_dir(follow_symlinks=False):
-            _add_folder(digest, entry.path)
-        elif entry.is_file():
-            with open(entry.path, "rb", buffering=0) as stream:  # noqa: PTH123
-                content = stream.readall()
-            digest.update(b"\0%d\0%s" % (len(content), content))
+def _contents(root: Path, skipped: dict[str, bytes] | None = None) -> Contents:
+    found: Contents = {}
+    pending = [""] if root.is_dir() else []
+    while pending:
+        folder = pending.pop()
+        for entry in os.scandir(f"{root}/{folder}"):
+            name = folder + entry.name
+            if entry.name in (".git", "__pycache__") or name in (skipped or ()):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{name}/")
+            elif entry.is_file():
+                with open(entry.path, "rb", buffering=0) as stream:  # noqa: PTH123
+                    found[name] = _hash(stream.readall()) + b"@" * entry.is_symlink()
+            else:
+                found[name] = b""
+    return found
+
+
+def _hash(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()

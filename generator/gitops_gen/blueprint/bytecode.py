@@ -1,0 +1,39 @@
+"""Keeping compiled templates between runs. Compiling them is half the time of one render."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import pickle
+from pathlib import Path
+
+import jinja2
+from jinja2.bccache import Bucket
+
+from gitops_gen.cache import write_atomically
+from gitops_gen.errors import HostError
+from gitops_gen.paths import cache_dir
+
+
+class CompiledTemplates(jinja2.BytecodeCache):
+    """An entry is named for all that it depends on: the template's text and name, and the engine."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+            bucket.bytecode_from_string(_entry(bucket).read_bytes())
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(HostError):
+            write_atomically(_entry(bucket), bucket.bytecode_to_string())
+
+
+def _entry(bucket: Bucket) -> Path:
+    key = f"{_engine()} {type(bucket.environment).__name__} {bucket.key} {bucket.checksum}"
+    return cache_dir() / "templates" / hashlib.sha256(key.encode()).hexdigest()
+
+
+@functools.cache
+def _engine() -> str:
+    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return f"{jinja2.__version__} {hashlib.sha256(code).hexdigest()}"
