@@ -38,3 +38,9 @@ provider:
 
 machine:
   spec: values(required=False, description="Any other fields of the provider's machine template, merged over ours.")
+  capacity: include('capacity', required=False, description='The size of one machine, so that the autoscaler can start from zero where the provider does not report it.')
+
+capacity:
+  cpu: int(min=1, max=4096, example=8, description='Processors.')
+  memory: str(pattern='[1-9][0-9]*[MGT]i?', example='32Gi', description='Memory.')
+  gpus: int(min=1, max=64, required=False, description='NVIDIA GPUs.')

@@ -7,7 +7,7 @@ provider:
 
 awsIdentity:
   kind: enum('AWSClusterRoleIdentity', 'AWSClusterStaticIdentity', 'AWSClusterControllerIdentity', default='AWSClusterRoleIdentity', description='The kind of the identity.')
-  name: str(min=1, max=253, example='prod', description='Its name on the management cluster.')
+  name: str(pattern='[a-z0-9]([-a-z0-9.]*[a-z0-9])?', max=253, example='prod', description='Its name on the management cluster.')
 
 machine:
   instanceType: str(pattern='[a-z][-a-z0-9]*\\.[-a-z0-9]+', example='m6i.large', description='The EC2 instance type.')

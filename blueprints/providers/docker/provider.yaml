@@ -4,3 +4,9 @@ clusterctl: --infrastructure docker
 image:
   path: /spec/template/spec/backend/docker/customImage
   schema: {type: string}
+reportsCapacity: true
+acceptsEndpoint: true
+placesControlPlane: true
+flatNetwork: true
+immutable:
+  - controlPlaneEndpoint

@@ -3,6 +3,6 @@ machine:
   mounts: list(include('mount'), required=False, description="Folders of the Docker host to mount into the machine.")
 
 mount:
-  hostPath: str(min=1, description='The path on the Docker host.')
-  containerPath: str(min=1, description='The path in the machine.')
+  hostPath: str(pattern='/.*', example='/srv/data', description='The path on the Docker host.')
+  containerPath: str(pattern='/.*', example='/data', description='The path in the machine.')
   readOnly: bool(required=False, description='Mount it read-only.')

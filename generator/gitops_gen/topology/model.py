@@ -87,3 +87,7 @@ class Topology:
     @property
     def pools(self) -> tuple[Pool, ...]:
         return (self.control_plane, *self.workers)
+
+    @property
+    def zones(self) -> list[str]:
+        return sorted({zone for pool in self.pools for zone in pool.zones})

@@ -1,0 +1,6 @@
+network:
+  cni: calico
+controlPlane:
+  controllerManager:
+    extraArgs:
+      cloud-provider: external

@@ -1,0 +1,12 @@
+provider:
+  location: str(pattern='[a-z]+[a-z0-9]*', example='westeurope', description='The region. It cannot change later.')
+  subscriptionID: str(pattern='[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}', example='00000000-0000-0000-0000-000000000000', description='The subscription. It cannot change later.')
+  identity: str(pattern='[a-z0-9]([-a-z0-9.]*[a-z0-9])?', max=253, example='cluster-identity', description='The AzureClusterIdentity that makes this cluster.')
+  identityNamespace: name(required=False, description="The namespace of `identity`. Defaults to the cluster's.")
+  controlPlaneIdentity: str(pattern='/subscriptions/[^\\s/]+/resource[gG]roups/[^\\s/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^\\s/]+', example='/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.ManagedIdentity/userAssignedIdentities/NAME', description='The resource ID of a managed identity for the control-plane machines. The cloud controller acts as it.')
+
+machine:
+  vmSize: str(pattern='[A-Za-z]+_[-A-Za-z0-9_]+', example='Standard_D4s_v5', description='The size of the virtual machine.')
+  image: str(pattern='/subscriptions/[^\\s]+', required=False, example='/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.Compute/images/NAME', description="The resource ID of an image built for `kubernetesVersion`. Without it the provider takes one from its project's gallery, which is not meant for production.")
+  diskGiB: int(min=30, max=2048, default=128, description='The size of the OS disk.')
+  spot: bool(required=False, description='Use spot machines.')

@@ -1,0 +1,12 @@
+provider:
+  cloud: str(min=1, max=256, example='openstack', description='The entry of clouds.yaml to use.')
+  credentials: str(pattern='[a-z0-9]([-a-z0-9.]*[a-z0-9])?', max=253, default='openstack-credentials', example='openstack-credentials', description="A Secret in the cluster's namespace, with `clouds.yaml` and, for a private CA, `cacert`.")
+  externalNetwork: str(pattern='[^,]+', max=255, required=False, example='public', description='The name of the external network, if there are several. It cannot change later.')
+  nodeCIDR: cidr(default='10.6.0.0/20', description='The range of the subnet that the provider makes. It cannot change later.')
+  nameservers: list(str(pattern='[0-9]{1,3}(\\.[0-9]{1,3}){3}', example='10.0.0.53'), required=False, description="DNS servers for that subnet. Defaults to the cloud's.")
+  sshKeyName: str(min=1, max=255, required=False, description='A key pair for the machines.')
+
+machine:
+  flavor: str(min=1, max=255, example='m1.large', description='The flavor.')
+  image: str(min=1, max=255, example='ubuntu-2404-kube-v1.36.1', description='The name of an image built for `kubernetesVersion`.')
+  diskGiB: int(min=10, max=65536, required=False, description="Boot from a volume of this size, in place of the flavor's disk.")

@@ -1,0 +1,12 @@
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kindPrefix: VSphere
+clusterctl: --infrastructure vsphere
+image:
+  path: /spec/template/spec/template
+  schema: {type: string}
+acceptsEndpoint: true
+placesControlPlane: true
+flatNetwork: true
+nodeStartupSeconds: 1200
+immutable:
+  - controlPlaneEndpoint
