@@ -3,12 +3,12 @@ nodeDefaults: &pool
   autoscale: include('autoscale', required=False, description='Let the cluster autoscaler choose the number of workers, in place of `replicas`.')
   zones: list(str(min=1, max=256), required=False, max=50, description='Failure domains. Workers get one MachineDeployment in each.')
   machine: section('machine', description="The provider's machine settings.")
-  labels: map(str(), required=False, description='Node labels.')
-  taints: list(str(min=1), required=False, description='Node taints, as `key=value:Effect` or `key:Effect`.')
-  kubeletArgs: flags(required=False, description='Kubelet flags.')
-  files: list(include('file'), required=False, description='Files to write before kubeadm runs.')
-  preKubeadmCommands: list(str(min=1, max=10240), required=False, description='Shell commands to run before kubeadm.')
-  postKubeadmCommands: list(str(min=1, max=10240), required=False, description='Shell commands to run after kubeadm.')
+  labels: map(str(), required=False, description='Node labels. Those under `node-role.kubernetes.io`, `node-restriction.kubernetes.io` and `node.cluster.x-k8s.io` change in place; any other replaces the machines.')
+  taints: list(str(min=1), required=False, max=50, description='Node taints, as `key=value:Effect` or `key:Effect`. A change replaces the machines.')
+  kubeletArgs: flags(required=False, description='Kubelet flags by name. A change replaces the machines.')
+  files: list(include('file'), required=False, max=100, description='Files to write before kubeadm runs.')
+  preKubeadmCommands: list(str(min=1, max=10240), required=False, max=500, description='Shell commands to run before kubeadm.')
+  postKubeadmCommands: list(str(min=1, max=10240), required=False, max=500, description='Shell commands to run after kubeadm.')
 
 node:
   role: enum('control-plane', 'worker', 'external-load-balancer', 'external-etcd', description='What the machines are for.')
@@ -16,7 +16,7 @@ node:
   enabled: bool(required=False, description='False removes an entry that a weaker layer made.')
   <<: *pool
   endpoint: str(required=False, pattern='([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?', example='api.example.com:6443', description='For `external-load-balancer`, the address of one that you run. Without it the provider makes one.')
-  endpoints: list(str(pattern='https://[^\\s]+', example='https://etcd-1.example.com:2379'), required=False, description='For `external-etcd`, its client URLs.')
+  endpoints: list(str(pattern='https://([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?/?', max=512, example='https://etcd-1.example.com:2379'), required=False, max=50, description='For `external-etcd`, its client URLs. Cluster API does not create these machines.')
 
 autoscale:
   min: int(min=0, max=5000, description='The fewest machines, over all zones.')

@@ -7,7 +7,7 @@ image:
 reportsCapacity: true
 acceptsEndpoint: true
 placesControlPlane: true
-# Its webhook refuses every change but those to the identity, the bastion, firewall rules, name servers and zones.
+# Its webhook refuses every change but those to the identity, the bastion, firewall rules and zones.
 immutable:
   - apiServerFixedIP
   - apiServerFloatingIP
@@ -25,8 +25,7 @@ immutable:
   - disablePortSecurity
   - externalNetwork
   - externalRouterIPs
-  - managedSubnets.cidr
-  - managedSubnets.allocationPools
+  - managedSubnets  # it would take new name servers, but a path cannot look inside a list
   - network
   - networkMTU
   - router

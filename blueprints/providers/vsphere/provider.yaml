@@ -4,6 +4,7 @@ clusterctl: --infrastructure vsphere
 image:
   path: /spec/template/spec/template
   schema: {type: string}
+reportsCapacity: true  # through node.yaml.j2
 acceptsEndpoint: true
 placesControlPlane: true
 flatNetwork: true

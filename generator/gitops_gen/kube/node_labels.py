@@ -8,8 +8,20 @@ from gitops_gen.kube.names import is_label_key, is_label_value
 
 _SYNCED_DOMAINS = ("node-restriction.kubernetes.io", "node.cluster.x-k8s.io")
 _KUBELET_DOMAINS = ("node.kubernetes.io", "kubelet.kubernetes.io")
-_KUBELET_LABELS = ("topology.kubernetes.io/zone", "topology.kubernetes.io/region")
-_SET_BY_KUBELET = ("kubernetes.io/hostname", "kubernetes.io/os", "kubernetes.io/arch")
+_KUBELET_LABELS = (
+    "topology.kubernetes.io/zone",
+    "topology.kubernetes.io/region",
+    "failure-domain.beta.kubernetes.io/zone",
+    "failure-domain.beta.kubernetes.io/region",
+    "beta.kubernetes.io/instance-type",
+)
+_SET_BY_KUBELET = (
+    "kubernetes.io/hostname",
+    "kubernetes.io/os",
+    "kubernetes.io/arch",
+    "beta.kubernetes.io/os",
+    "beta.kubernetes.io/arch",
+)
 _SYNTAX = "at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
 
 

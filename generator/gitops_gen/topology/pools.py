@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen.config import Config
-from gitops_gen.kube.names import fit, slug
+from gitops_gen.config.pools import deployment_name, split_endpoint
+from gitops_gen.kube.node_labels import is_synced
 from gitops_gen.kube.taints import Taint
 from gitops_gen.topology.model import Deployment, Pool, Range, Topology
-
-_SYNCED_DOMAINS = (".node-restriction.kubernetes.io", ".node.cluster.x-k8s.io")
 
 
 def derive_pools(config: Config) -> Topology:
@@ -27,12 +26,8 @@ def derive_pools(config: Config) -> Topology:
 def _endpoint(address: str | None) -> dict[str, Any] | None:
     if not address:
         return None
-    host, _, port = address.rpartition(":")
-    return (
-        {"host": host.strip("[]"), "port": int(port)}
-        if host and port.isdecimal()
-        else {"host": address.strip("[]"), "port": 6443}
-    )
+    host, port = split_endpoint(address)
+    return {"host": host, "port": port}
 
 
 def _pool(index: int, entry: dict[str, Any]) -> Pool:
@@ -48,8 +43,8 @@ def _pool(index: int, entry: dict[str, Any]) -> Pool:
         zones=zones,
         deployments=_spread(entry["name"], zones, entry["replicas"], autoscale) if entry["role"] == "worker" else (),
         machine=entry["machine"],
-        synced_labels={key: value for key, value in labels.items() if _is_synced(key)},
-        kubelet_labels={key: value for key, value in labels.items() if not _is_synced(key)},
+        synced_labels={key: value for key, value in labels.items() if is_synced(key)},
+        kubelet_labels={key: value for key, value in labels.items() if not is_synced(key)},
         taints=tuple(sorted(map(Taint.parse, entry["taints"]))),
         kubelet_args=entry["kubeletArgs"],
         files=entry["files"],
@@ -58,19 +53,16 @@ def _pool(index: int, entry: dict[str, Any]) -> Pool:
     )
 
 
-def _is_synced(label: str) -> bool:
-    domain = label.rpartition("/")[0]
-    return domain == "node-role.kubernetes.io" or f".{domain}".endswith(_SYNCED_DOMAINS)
-
-
 def _spread(pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None) -> tuple[Deployment, ...]:
+    """The first zones by name get what is left over, so no zone's `min` can exceed its `max`."""
+
     def share(total: int, position: int) -> int:
         whole, rest = divmod(total, len(zones) or 1)
         return whole + (position < rest)
 
     return tuple(
         Deployment(
-            name=fit(f"{pool}-{slug(zone)}") if zone else pool,
+            name=deployment_name(pool, zone),
             zone=zone or None,
             replicas=None if replicas is None else share(replicas, position),
             autoscale=autoscale and Range(share(autoscale.min, position), share(autoscale.max, position)),

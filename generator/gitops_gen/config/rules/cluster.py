@@ -61,4 +61,22 @@ def ranges_are_usable(config: Config) -> Iterator[Problem]:
         yield report(("network", "pods"), message, "use a wider range; it cannot change later")
 
 
-RULES = (name_is_free, version_is_supported, ranges_are_usable)
+def ranges_leave_the_machines_alone(config: Config) -> Iterator[Problem]:
+    """A provider's `addresses.yaml.j2` gives the addresses of its machines, by what messages call them."""
+    template = f"{config.provider_folder}/addresses.yaml.j2"
+    taken = config.blueprint.map(template, config.template_context) if config.blueprint.has(template) else {}
+    for key in ("pods", "services"):
+        network = ipaddress.ip_network(config["network"][key])
+        for what, addresses in taken.items():
+            if network.overlaps(ipaddress.ip_network(addresses)):
+                hint = f"set network.{key} to a range that the machines do not use"
+                yield config.problem(("network", key), f"{network} overlaps {what}, {addresses}", hint)
+
+
+def cni_suits_the_provider(config: Config) -> Iterator[Problem]:
+    if config["network"]["cni"] == "kindnet" and not config.provider_facts.get("flatNetwork"):
+        message = f"kindnet routes pods without a tunnel, and {config['provider']['name']} drops such packets"
+        yield config.problem(("network", "cni"), message, "use calico or cilium")
+
+
+RULES = (name_is_free, version_is_supported, ranges_are_usable, ranges_leave_the_machines_alone, cni_suits_the_provider)
