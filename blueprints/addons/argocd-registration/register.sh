@@ -19,10 +19,13 @@ if [ -z "$server" ] || [ -z "$ca" ] || [ -z "$certificate" ] || [ -z "$key" ]; t
   exit 1
 fi
 config=$(printf '{"tlsClientConfig":{"caData":"%s","certData":"%s","keyData":"%s"}}' "$ca" "$certificate" "$key")
+# The Role owns the Secret, so that the credential goes when the registration does.
+uid=$(kubectl get role "$OWNER" --namespace "$TARGET_NAMESPACE" --output 'jsonpath={.metadata.uid}')
 # Only a server-side apply can create a Secret under a Role that is limited to its name.
 printf '{"apiVersion":"v1","kind":"Secret","type":"Opaque",
-  "metadata":{"name":"%s","namespace":"%s","labels":{"argocd.argoproj.io/secret-type":"cluster"}},
+  "metadata":{"name":"%s","namespace":"%s","labels":{"argocd.argoproj.io/secret-type":"cluster"},
+    "ownerReferences":[{"apiVersion":"rbac.authorization.k8s.io/v1","kind":"Role","name":"%s","uid":"%s"}]},
   "data":{"name":"%s","server":"%s","project":"%s","config":"%s"}}' \
-  "$TARGET" "$TARGET_NAMESPACE" \
+  "$TARGET" "$TARGET_NAMESPACE" "$OWNER" "$uid" \
   "$(encoded "$CLUSTER")" "$(encoded "$server")" "$(encoded "$PROJECT")" "$(encoded "$config")" |
   kubectl apply --server-side --force-conflicts --field-manager gitops-gen --validate=false --filename -

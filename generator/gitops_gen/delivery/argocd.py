@@ -1,7 +1,7 @@
 """Argo CD: a root Application that syncs projects and one Application for the cluster and each add-on.
 
 Nothing here has waves, hooks or a finalizer. So no Application waits for nodes that wait for another,
-and deleting one deletes nothing that it made.
+and deleting one deletes nothing that it made. Only a referenced chart can bring hooks of its own.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from gitops_gen.delivery.common import (
     short_name,
     synced_addons,
 )
+from gitops_gen.delivery.protection import ARGO_COMPARISON, protected
 from gitops_gen.kube.objects import Identity
 from gitops_gen.objects import Build, Folder, Manifest, Output, Unit
 
@@ -33,14 +34,18 @@ _PROJECTS = {"management": "cluster", "workload": "addons"}
 
 def add(build: Build, output: Output) -> None:
     name, namespace = build.config.name, build.config["gitops"]["namespace"]
-    children = _take_registration_rights(build, namespace)
-    addons = synced_addons(build)
-    output.folders.append(Folder(MANAGEMENT, [], cluster_folders(output)))
+    addons, bases, children = synced_addons(build), cluster_folders(output), []
+    if (registration := build.unit("management", _REGISTRATION)) and not registration.chart:
+        # As part of the cluster's Application it is pruned with its rights. On its own it would stay, and fail.
+        addons.remove(registration)
+        bases += (registration.folder,)
+        children += _take_rights(registration, namespace)
+    output.folders.append(Folder(MANAGEMENT, [], bases))
     children.append(_application(build, "cluster", "cluster", [_git(build, MANAGEMENT)], _HERE | {"namespace": name}))
     children += [_addon(build, unit) for unit in addons]
     for side, project in _PROJECTS.items():
         units = [unit for unit in addons if unit.side == side]
-        folders = {unit.folder for unit in units} | set(cluster_folders(output) if side == "management" else ())
+        folders = {unit.folder for unit in units} | set(bases if side == "management" else ())
         objects = [m.identity for folder in output.folders if folder.path in folders for m in folder.manifests]
         if folders:
             children.append(_child_project(build, project, objects, units, output.permitted))
@@ -59,10 +64,8 @@ def add(build: Build, output: Output) -> None:
     output.folders += [Folder(GITOPS, children), Folder(BOOTSTRAP, bootstrap, applied_by_hand=True)]
 
 
-def _take_registration_rights(build: Build, namespace: str) -> list[Manifest]:
+def _take_rights(unit: Unit, namespace: str) -> list[Manifest]:
     """Whatever can write to Argo CD's namespace is its administrator, so only the root does."""
-    if not (unit := build.unit("management", _REGISTRATION)):
-        return []
     rights = [manifest for manifest in unit.manifests if manifest.identity.namespace == namespace]
     unit.manifests[:] = [manifest for manifest in unit.manifests if manifest not in rights]
     return rights
@@ -84,7 +87,10 @@ def _addon(build: Build, unit: Unit) -> Manifest:
     # We cannot mark the CRDs and volumes of a chart that we have not seen, so none of it is pruned.
     automated = {"prune": False} if chart or unit.critical else {} if unit.chart else {"allowEmpty": True}
     destination = cluster | {"namespace": unit.namespace}
-    return _application(build, short_name(unit), _PROJECTS[unit.side], sources, destination, **automated)
+    application = _application(build, short_name(unit), _PROJECTS[unit.side], sources, destination, **automated)
+    if chart:  # deleting it runs the chart's delete hooks, finalizer or not, and Calico's takes the network down
+        application.body = protected(application.body)
+    return application
 
 
 def _application(
@@ -96,7 +102,7 @@ def _application(
     **automated: bool,
 ) -> Manifest:
     # A server-side diff is a dry run, which Cluster API's webhooks refuse until the other objects are in.
-    options = {"argocd.argoproj.io/compare-options": f"ServerSideDiff={str(project == 'addons').lower()}"}
+    options = {ARGO_COMPARISON: f"ServerSideDiff={str(project == 'addons').lower()}"}
     spec = {
         "project": scoped(build, project),
         **({"source": sources[0]} if len(sources) == 1 else {"sources": sources}),

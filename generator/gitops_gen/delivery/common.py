@@ -44,6 +44,12 @@ def synced_addons(build: Build) -> list[Unit]:
     return [unit for unit in units if unit.has_folder or unit.referenced_chart]
 
 
+def precedes_nodes(build: Build, unit: Unit) -> bool:
+    """Whether nodes stay unready without this unit, so that nothing may wait for its pods."""
+    dependents = (other for other in build.side(unit.side) if unit.name in other.depends_on)
+    return unit.critical or any(precedes_nodes(build, other) for other in dependents)
+
+
 def cluster_folders(output: Output) -> tuple[str, ...]:
     """The folders of Cluster API objects, in order."""
     has_crs = any(folder.path == CRS for folder in output.folders)

@@ -22,6 +22,7 @@ from gitops_gen.delivery.common import (
     synced_addons,
 )
 from gitops_gen.delivery.flux_releases import release_objects
+from gitops_gen.kube.names import fit
 from gitops_gen.objects import Build, Folder, Manifest, Output, Unit
 from gitops_gen.objects.model import CLASS, CLUSTER, LAYERS, TEMPLATES
 
@@ -47,7 +48,8 @@ def add(build: Build, output: Output) -> None:
     if crs:  # deleting a set deletes nothing from the workload cluster, and one left behind would keep applying
         top.append(_top(build, "crs", CRS, after=TEMPLATES, deletionPolicy="Delete"))
     if addons := synced_addons(build):
-        top.append(_top(build, "addons", _ADDONS, after=TEMPLATES))
+        # Its Kustomizations must go with it, or they would keep applying. They leave what they made.
+        top.append(_top(build, "addons", _ADDONS, after=TEMPLATES, deletionPolicy="Delete"))
         output.folders.append(Folder(_ADDONS, [k for unit in addons for k in _kustomizations(build, unit, addons)]))
         output.folders += [
             Folder(f"{_RELEASES}/{u.name}", release_objects(build, u)) for u in addons if u.referenced_chart
@@ -102,8 +104,8 @@ def _kustomizations(build: Build, unit: Unit, synced: list[Unit]) -> list[Manife
 
 
 def _last_name(unit: Unit) -> str:
-    """The Kustomization that is ready once all of the unit has been applied."""
-    return f"{unit.name}.release" if unit.referenced_chart else short_name(unit)
+    """The Kustomization that is ready once all of the unit has been applied. Flux puts its name in a label."""
+    return fit(f"{unit.name}.release") if unit.referenced_chart else short_name(unit)
 
 
 def _kustomization(build: Build, name: str, namespace: str, folder: str, spec: dict[str, Any]) -> Manifest:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen import yamlio
-from gitops_gen.delivery.common import make
+from gitops_gen.delivery.common import make, precedes_nodes
 from gitops_gen.delivery.protection import FLUX_PRUNE, IRREPLACEABLE_KINDS
 from gitops_gen.objects import Build, Manifest, Unit
 
@@ -24,7 +24,7 @@ def release_objects(build: Build, unit: Unit) -> list[Manifest]:
     action = {
         "crds": "CreateReplace",
         "strategy": {"name": "RetryOnFailure", "retryInterval": "1m"},
-        "disableWait": unit.critical,
+        "disableWait": precedes_nodes(build, unit),
     }
     kept = "|".join(IRREPLACEABLE_KINDS)
     spec: dict[str, Any] = {

@@ -12,6 +12,7 @@ from gitops_gen.objects import Build
 from gitops_gen.objects.model import LAYERS
 
 _ARGO_OPTIONS = "argocd.argoproj.io/sync-options"
+ARGO_COMPARISON = "argocd.argoproj.io/compare-options"
 FLUX_PRUNE = "kustomize.toolkit.fluxcd.io/prune"
 IRREPLACEABLE_KINDS = ("CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim")
 
@@ -24,16 +25,26 @@ def protect(build: Build) -> None:
             body = manifest.body
             is_machinery = unit.name in LAYERS or is_template(body) or body["kind"] in ("Cluster", "ClusterClass")
             if unit.critical or is_machinery or body["kind"] in IRREPLACEABLE_KINDS:
-                manifest.body = _protected(body)
+                manifest.body = protected(body)
 
 
 def is_protected(obj: Obj) -> bool:
     return bool(annotations_of(obj).get(FLUX_PRUNE) == "disabled")
 
 
-def _protected(obj: Obj) -> Obj:
+def protected(obj: Obj) -> Obj:
     notes = annotations_of(obj)
-    written = (option.strip() for option in str(notes.get(_ARGO_OPTIONS, "")).split(","))
-    others = [option for option in written if option and not option.startswith(("Prune=", "Delete="))]
-    marks = {_ARGO_OPTIONS: ",".join(["Prune=false", "Delete=false", *others]), FLUX_PRUNE: "disabled"}
+    marks = {
+        _ARGO_OPTIONS: _with_options(notes.get(_ARGO_OPTIONS, ""), "Prune=false", "Delete=false"),
+        # Otherwise, once it has left git, Argo CD stays OutOfSync and tries to heal that for ever.
+        ARGO_COMPARISON: _with_options(notes.get(ARGO_COMPARISON, ""), "IgnoreExtraneous"),
+        FLUX_PRUNE: "disabled",
+    }
     return with_metadata(obj, annotations=notes | marks)
+
+
+def _with_options(written: object, *ours: str) -> str:
+    """Ours, then those of a comma-separated list that set something else."""
+    taken = {"", *(option.partition("=")[0] for option in ours)}
+    theirs = (option.strip() for option in str(written).split(","))
+    return ",".join([*ours, *(option for option in theirs if option.partition("=")[0] not in taken)])

@@ -1,0 +1,24 @@
+import pytest
+
+from gitops_gen.programs.finder import provide
+from support.controllers.binaries import REDIS
+from support.controllers.cluster_api import ClusterApi
+from support.controllers.git_server import serve_git
+
+
+def pytest_runtest_setup(item):
+    if "argocd" in item.name:  # a network namespace could not install it
+        provide(REDIS)
+
+
+@pytest.fixture
+def api(rig, crds):
+    cluster_api = ClusterApi(rig, crds)
+    yield cluster_api
+    cluster_api.infrastructure.stopped.set()
+
+
+@pytest.fixture
+def git_url(tmp_path):
+    with serve_git(tmp_path) as url:
+        yield url

@@ -1,0 +1,101 @@
+"""Argo CD's repository server and application controller, with their Redis."""
+
+import os
+
+from gitops_gen import programs
+from gitops_gen.kube.objects import dig
+from gitops_gen.programs.finder import provide
+from gitops_gen.rig.servers import free_port
+from support.controllers.authority import encoded
+from support.controllers.binaries import REDIS, controller
+from support.controllers.cluster_api import listens
+from support.controllers.registration import run_pod
+from support.controllers.server import name_of
+
+REFRESH = "argocd.argoproj.io/refresh"
+
+
+class ArgoCd:
+    name, namespace, root_kind = "argocd", "argocd", "Application"
+
+    def __init__(self, api):
+        self.server, self.rig = api.management, api.rig
+        self.server.install(crd for (group, _), crd in api.crds.items() if group == "argoproj.io")
+        self.server.put("Namespace", "", self.namespace)
+        ours = {"app.kubernetes.io/part-of": "argocd"}
+        self.server.put("ConfigMap", self.namespace, "argocd-cm", ours)
+        self.server.put("Secret", self.namespace, "argocd-secret", ours, data={"server.secretkey": encoded("unused")})
+        redis, repositories = free_port(), free_port()
+        self.rig.start([provide(REDIS), "--bind", "127.0.0.1", "--port", redis, "--save", ""])
+        self.rig.wait_for("Redis", lambda: listens(redis))
+        self._start(
+            "argocd-repo-server", redis, "--address=127.0.0.1", "--metrics-address=127.0.0.1", f"--port={repositories}"
+        )
+        self.rig.wait_for("Argo CD's repository server", lambda: listens(repositories))
+        self._start(
+            "argocd-application-controller",
+            redis,
+            f"--kubeconfig={self.server.kubeconfig}",
+            f"--namespace={self.namespace}",
+            f"--repo-server=127.0.0.1:{repositories}",
+        )
+
+    def _start(self, name, redis, *flags):
+        home = self.rig.folder / name
+        home.mkdir()
+        folders = ["HOME", "TMPDIR", "ARGOCD_PLUGINSOCKFILEPATH", "ARGOCD_SSH_DATA_PATH", "ARGOCD_TLS_DATA_PATH"]
+        tools = [str(programs.find(tool).parent) for tool in ("kustomize", "helm")]
+        tools.append(str(controller("git-verify-wrapper.sh").parent))  # Argo CD runs it on every commit
+        env = dict.fromkeys(folders, str(home)) | {
+            "ARGOCD_ASK_PASS_SOCK": f"{name}.sock",
+            "ARGOCD_BINARY_NAME": name,
+            "ARGOCD_FAKE_IN_CLUSTER": "true",  # kubernetes.default.svc is then the kubeconfig's server
+            "ARGOCD_GPG_ENABLED": "false",
+            "KUBECONFIG": str(self.server.kubeconfig),
+            "PATH": os.pathsep.join([*tools, os.environ["PATH"]]),
+        }
+        self.rig.start(
+            [controller("argocd"), f"--redis=127.0.0.1:{redis}", f"--metrics-port={free_port()}", *flags], env
+        )
+
+    def notify(self, applications=None):
+        """What a git host's webhook does."""
+        for application in self.deliverers() if applications is None else applications:
+            self.server.merge(application, metadata={"annotations": {REFRESH: "normal"}})
+
+    def deliverers(self):
+        return self.server.all("Application")
+
+    def unrefreshed(self):
+        return [name_of(obj) for obj in self.deliverers() if dig(obj, "metadata", "annotations", REFRESH)]
+
+    def behind(self, commit, only=None):
+        if not only:
+            self._let_time_pass()
+        applications = (obj for obj in self.deliverers() if only in (None, name_of(obj)))
+        return [f"{name_of(obj)}: {_state(obj)}" for obj in applications if not _is_synced(obj, commit)]
+
+    def _let_time_pass(self):
+        """Within three minutes the CronJob runs, and Argo CD looks again at what had no destination."""
+        if waiting := [obj for obj in self.deliverers() if dig(obj, "status", "sync", "status") == "Unknown"]:
+            for cron_job in self.server.all("CronJob"):
+                if not self.server.find("Secret", self.namespace, f"cluster-{cron_job['metadata']['namespace']}"):
+                    done = run_pod(self.server, cron_job)
+                    assert done.returncode == 0, done.stderr
+            self.notify(waiting)
+
+
+def _is_synced(application, commit):
+    status = application.get("status", {})
+    sync = status.get("sync", {})
+    revisions = sync.get("revisions") or [sync.get("revision")]
+    is_current = commit in revisions or dig(application, "spec", "source", "chart")
+    is_idle = "operation" not in application and dig(status, "operationState", "phase") in (None, "Succeeded")
+    return sync.get("status") == "Synced" and is_current and is_idle and not status.get("conditions")
+
+
+def _state(application):
+    status = application.get("status", {})
+    differing = [f"{r['kind']}/{r['name']}" for r in status.get("resources", []) if r.get("status") != "Synced"]
+    message = dig(status, "operationState", "message")
+    return [dig(status, "sync", "status"), status.get("conditions"), message, differing]

@@ -1,0 +1,165 @@
+"""A management cluster with Cluster API's three managers, and the API server of its workload clusters."""
+
+import socket
+import time
+
+from gitops_gen import programs
+from gitops_gen.kube.objects import dig, with_metadata
+from gitops_gen.rig import ApiError
+from gitops_gen.rig.servers import free_port
+from gitops_gen.snapshot.machines import CONTROL_PLANE
+from support import network
+from support.controllers import webhooks
+from support.controllers.authority import Authority, encoded
+from support.controllers.binaries import controller
+from support.controllers.infrastructure import Infrastructure
+from support.controllers.server import Server, condition, name_of
+
+DEPLOYMENT_NAME = "topology.cluster.x-k8s.io/deployment-name"
+# How the names of each provider's kinds start.
+PROVIDERS = {
+    "docker": "Dev",
+    "aws": "AWS",
+    "gcp": "GCP",
+    "azure": "Azure",
+    "vsphere": "VSphere",
+    "openstack": "OpenStack",
+    "metal3": "Metal3",
+}
+
+
+def group_of(obj):
+    """The name that the Cluster's topology has for a Machine's or MachineDeployment's group."""
+    return obj["metadata"]["labels"].get(DEPLOYMENT_NAME, CONTROL_PLANE)
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class ClusterApi:
+    def __init__(self, rig, crds):
+        assert network.is_isolated(), "these programs listen on every interface"
+        self.rig, self.crds, self.authority = rig, crds, Authority(rig.folder / "authority")
+        self._binaries = {manager: controller(manager) for manager in webhooks.KINDS}
+        trust = [
+            f"--client-ca-file={self.authority.ca}",
+            f"--tls-sni-cert-key={self.authority.cert},{self.authority.key}:localhost",
+        ]
+        self.management, self.workload = (Server(client, rig.folder) for client in rig.api_servers([], trust))
+        self.infrastructure = Infrastructure(self.management, self.workload)
+
+    def start(self, *providers):
+        """`providers` are the prefixes of infrastructure kinds, such as `AWS`."""
+        self.management.install(
+            crd
+            for (group, kind), crd in self.crds.items()
+            if group.endswith("cluster.x-k8s.io")
+            and (not group.startswith("infrastructure.") or kind.startswith(providers))
+        )
+        for manager, port in [(manager, self._start_manager(manager)) for manager in webhooks.KINDS]:
+            self.rig.wait_for(manager, lambda port=port: listens(port))
+            webhooks.register(self.management, manager, port, self.authority)
+        self.infrastructure.start()
+        return self
+
+    def collect_garbage(self):
+        """Kubernetes' own controllers that finish a deletion."""
+        flags = [
+            "--controllers=garbage-collector-controller,namespace-controller",
+            "--leader-elect=false",
+            "--secure-port=0",
+        ]
+        for server in (self.management, self.workload):
+            self.rig.start([programs.find("kube-controller-manager"), f"--kubeconfig={server.kubeconfig}", *flags])
+
+    def _start_manager(self, manager):
+        port = free_port()
+        flags = {
+            "kubeconfig": self.management.kubeconfig,
+            "feature-gates": "ClusterTopology=true",
+            "webhook-port": port,
+            "webhook-cert-dir": self.authority.folder,
+            "health-addr": "0",
+            "diagnostics-address": "0",
+        }
+        self.rig.start([self._binaries[manager], *(f"--{name}={value}" for name, value in flags.items())])
+        return port
+
+    def trust(self, name, namespace=None):
+        """Bring the cluster's CA, so that the kubeconfig that Cluster API writes opens the workload API server."""
+        self.management.put("Namespace", "", namespace or name)
+        data = {"tls.crt": self.authority.ca.read_bytes(), "tls.key": self.authority.ca_key.read_bytes()}
+        self.put_secret(name, f"{name}-ca", data, namespace)
+
+    def put_secret(self, cluster, name, data, namespace=None):
+        labels = {"cluster.x-k8s.io/cluster-name": cluster}
+        data = {key: encoded(text) for key, text in data.items()}
+        self.management.put("Secret", namespace or cluster, name, labels, data=data)
+
+    def apply(self, repo, tries=1, namespace=None):
+        """The management side, layer by layer. The answer is what is still refused after `tries` rounds."""
+        waiting = [
+            obj for layer in ("templates", "class", "cluster", "crs") for obj in repo.objects(f"management/{layer}")
+        ]
+        if namespace:
+            waiting = [with_metadata(obj, namespace=namespace) for obj in waiting if obj["kind"] != "Namespace"]
+        for attempt in range(tries):
+            time.sleep(attempt)  # an engine's back-off
+            refused = [(obj, refusal) for obj in waiting if (refusal := self._refusal(obj))]
+            if not (waiting := [obj for obj, _ in refused]):
+                break
+        return [f"{obj['kind']}: {refusal}" for obj, refusal in refused]
+
+    def _refusal(self, obj):
+        try:
+            self.management.client.apply(obj)
+        except ApiError as error:
+            return str(error)
+        return ""
+
+    def eventually(self, what, complaints, seconds=240):
+        """Wait until `complaints()` is empty, and fail with the last of them."""
+        deadline = time.monotonic() + seconds
+        while found := self.rig.wait_for(what, lambda: [complaints()], seconds)[0]:
+            assert time.monotonic() < deadline, f"gave up waiting for {what}: {found}"
+            time.sleep(1)
+
+    def cluster(self, name):
+        """Here and below, `name` is the cluster's namespace."""
+        (cluster,) = self.management.all("Cluster", name)
+        return cluster
+
+    def control_plane(self, name):
+        return self.management.follow(self.cluster(name)["spec"]["controlPlaneRef"], name)
+
+    def deployments(self, name):
+        return {group_of(obj): obj for obj in self.management.all("MachineDeployment", name)}
+
+    def machines(self, name):
+        """The names of the machines of each group."""
+        groups = {}
+        for machine in self.management.all("Machine", name):
+            groups.setdefault(group_of(machine), set()).add(name_of(machine))
+        return groups
+
+    def unsettled(self, name):
+        """Why the cluster does not have all of its workers yet. Without etcd, a control plane stops at one machine."""
+        cluster = self.cluster(name)
+        if (topology := condition(cluster, "TopologyReconciled")).get("status") != "True":
+            return [f"{name}: topology: {topology}"]
+        if not dig(cluster, "status", "initialization", "controlPlaneInitialized"):
+            return [f"{name}: control plane: {dig(self.control_plane(name), 'status', 'conditions')}"]
+        wanted = {entry["name"] for entry in dig(cluster, "spec", "topology", "workers", "machineDeployments") or []}
+        deployments = self.deployments(name)
+        if set(deployments) != wanted:
+            return [f"{name}: has the pools {sorted(deployments)}"]
+        return [f"{name}: {group}: {obj.get('status')}" for group, obj in deployments.items() if not _is_complete(obj)]
+
+
+def _is_complete(deployment):
+    status = deployment.get("status", {})
+    counts = {status.get(key) for key in ("replicas", "upToDateReplicas", "readyReplicas")}
+    is_current = status.get("observedGeneration") == deployment["metadata"]["generation"]
+    return is_current and counts == {deployment["spec"]["replicas"]}

@@ -1,0 +1,66 @@
+"""A stand-in for the infrastructure provider and the kubelets.
+
+Every cluster's endpoint is one real API server. A machine "boots" once it has bootstrap data, and its Node
+is not ready until that server has the CNI's DaemonSet.
+"""
+
+import contextlib
+import threading
+
+from gitops_gen.kube.objects import dig
+from gitops_gen.rig import ApiError
+from support.controllers.server import is_true, name_of
+
+CNI = ("DaemonSet", "kube-system", "kindnet")
+KUBEADM_CONFIGURATION = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n"
+
+
+class Infrastructure(threading.Thread):
+    def __init__(self, management, workload):
+        super().__init__(daemon=True)
+        self.management, self.workload = management.for_another_thread(), workload.for_another_thread()
+        self.stopped = threading.Event()
+        self.needs_cni = True
+        self.stalled = set()  # the namespaces in which no machine boots
+        self._done = set()
+
+    def run(self):
+        while not self.stopped.wait(1):
+            with contextlib.suppress(ApiError, OSError):  # an object went away; the next round will see
+                self._reconcile()
+
+    def _reconcile(self):
+        for cluster in self.management.all("Cluster"):
+            if not dig(cluster, "status", "initialization", "infrastructureProvisioned"):
+                self._provision(cluster, {"controlPlaneEndpoint": self._endpoint()})
+        ready = not self.needs_cni or bool(self.workload.find(*CNI))
+        for machine in self.management.all("Machine"):
+            state = (machine["metadata"]["uid"], ready)
+            has_data = dig(machine, "spec", "bootstrap", "dataSecretName")
+            if has_data and state not in self._done and machine["metadata"]["namespace"] not in self.stalled:
+                self._boot(machine, ready)
+                self._done.add(state)
+
+    def _endpoint(self):
+        return {"host": "localhost", "port": self.workload.client.port}
+
+    def _provision(self, owner, spec):
+        reference = dig(owner, "spec", "infrastructureRef")
+        if reference and (obj := self.management.follow(reference, owner["metadata"]["namespace"])):
+            self.management.merge(obj, spec=spec)
+            # One field for each provider contract. The server drops the other.
+            self.management.merge(obj, "status", status={"ready": True, "initialization": {"provisioned": True}})
+
+    def _boot(self, machine, ready):
+        name = name_of(machine)
+        provider_id = f"stand-in:///{machine['metadata']['namespace']}/{name}"
+        self._provision(machine, {"providerID": provider_id})
+        self.workload.put(
+            "ConfigMap", "kube-system", "kubeadm-config", data={"ClusterConfiguration": KUBEADM_CONFIGURATION}
+        )
+        node = self.workload.put("Node", "", name, spec={"providerID": provider_id})
+        if not is_true(node, "Ready"):
+            conditions = [{"type": "Ready", "status": str(ready)}]
+            conditions += [{"type": f"{what}Pressure", "status": "False"} for what in ("Memory", "Disk", "PID")]
+            info = {"kubeletVersion": machine["spec"]["version"]}
+            self.workload.merge(node, "status", status={"conditions": conditions, "nodeInfo": info})
