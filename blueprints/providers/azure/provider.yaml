@@ -19,4 +19,3 @@ immutable:
   - networkSpec.controlPlaneOutboundLB
   - networkSpec.apiServerLB.type
   - networkSpec.apiServerLB.sku
-  - networkSpec.apiServerLB.availabilityZones

@@ -8,10 +8,15 @@ from collections.abc import Sequence
 import click
 
 from gitops_gen.blueprint import Blueprint
+from gitops_gen.cli.common import printable
 from gitops_gen.config.schema.validators import BadValueError, Name
 from gitops_gen.errors import Problem
 from gitops_gen.layers import DEFAULT_PROVIDER
 from gitops_gen.layers.editing import Setting
+
+_ANSWER = "your answer"
+_ASKABLE = re.compile(r"(provider|nodeDefaults\.machine)(\.\w+)+")
+_ENTRY_MACHINE = re.compile(r"^nodes[^.]*(\.[^.]+)?\.machine\.")
 
 
 def basics(flags: dict[str, str | None]) -> tuple[str, dict[str, str | None]]:
@@ -38,20 +43,23 @@ def _name(text: str) -> str:
 
 
 def missing_settings(problems: Sequence[Problem]) -> list[Setting]:
-    """Ask for the provider's settings, if they are all that is wrong."""
-    keys = {
-        re.sub(r"^nodes[^.]*(\.[^.]+)?\.machine\.", "nodeDefaults.machine.", problem.key): problem
-        for problem in problems
-    }
-    askable = ("provider.", "nodeDefaults.machine.")
-    if not all(key.startswith(askable) and problem.message == "this is required" for key, problem in keys.items()):
+    """Ask for the provider's settings, and again for a wrong answer, if they are all that is wrong."""
+    by_key = {_ENTRY_MACHINE.sub("nodeDefaults.machine.", problem.key): problem for problem in problems}
+    if not all(_can_ask(key, problem) for key, problem in by_key.items()):
         return []
-    answers = []
-    for key, problem in keys.items():
-        answer = click.prompt(f"{key} ({problem.hint})" if problem.hint else key, err=True).strip()
-        answers.append(
-            Setting.parse(f"{key}={answer}")
-            if answer.startswith(("[", "{"))
-            else Setting.of(key, answer, "your answer")
-        )
-    return answers
+    return [_ask(key, problem) for key, problem in by_key.items()]
+
+
+def _can_ask(key: str, problem: Problem) -> bool:
+    return _ASKABLE.fullmatch(key) is not None and (problem.message == "this is required" or _is_answer(problem))
+
+
+def _is_answer(problem: Problem) -> bool:
+    return problem.at is not None and problem.at.file == _ANSWER
+
+
+def _ask(key: str, problem: Problem) -> Setting:
+    if _is_answer(problem):
+        click.echo(printable(problem.message), err=True)
+    answer = click.prompt(f"{key} ({problem.hint})" if problem.hint else key, err=True).strip()
+    return Setting.parse(f"{key}={answer}") if answer.startswith(("[", "{")) else Setting.of(key, answer, _ANSWER)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import re
 from collections.abc import Iterator
 
 from gitops_gen.config.defaults import MACHINE_ROLES
@@ -13,6 +14,7 @@ from gitops_gen.kube.names import is_dns_subdomain
 
 _SINGLE_ROLES = ("control-plane", "external-load-balancer", "external-etcd")
 _ROLES = ("worker", *_SINGLE_ROLES)
+_VERSION_IN_NAME = re.compile(r"(?<![0-9.])v?1[-.]([2-9][0-9])[-.]([0-9]{1,2})(?![0-9])")
 _OWN_KEYS = {"endpoint": "external-load-balancer", "endpoints": "external-etcd"}
 _EXTERNAL_HINTS = {
     "external-load-balancer": "give endpoint for one that you run, or nothing for the provider's own",
@@ -98,4 +100,21 @@ def _address_fault(address: str) -> str:
     return ""
 
 
-RULES = (roles_take_their_keys, entries_are_distinct, etcd_keeps_quorum, external_etcd_is_reachable, endpoint_is_usable)
+def images_hold_the_clusters_version(config: Config) -> Iterator[Problem]:
+    """The kubelet is the image's, whatever the Cluster says. A name is only a clue, so this is a warning."""
+    for path, entry in entries(config, *MACHINE_ROLES):
+        image = entry["machine"].get("image")
+        named = [f"v1.{minor}.{patch}" for minor, patch in _VERSION_IN_NAME.findall(str(image))]
+        if named and str(config.version) not in named:
+            message = f"this image seems to hold {named[-1]}, and kubernetesVersion is {config.version}"
+            yield config.advice((*path, "machine", "image"), message, "change the two together")
+
+
+RULES = (
+    roles_take_their_keys,
+    entries_are_distinct,
+    etcd_keeps_quorum,
+    external_etcd_is_reachable,
+    endpoint_is_usable,
+    images_hold_the_clusters_version,
+)

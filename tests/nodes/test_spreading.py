@@ -1,0 +1,98 @@
+"""Properties of spreading pools over zones, on seeded random configurations."""
+
+import json
+import random
+
+import pytest
+
+from gitops_gen import topology
+from gitops_gen.kube.names import is_dns_label
+from support.repo import tree
+from support.settings import configure
+
+# Zones that differ only in what a name cannot hold, or only beyond where a name is cut.
+ZONES = ["a", "b", "c", "1", "10", "2", "AZ_1", "az-1", "az.1", "AZ-1", "日本", "中国", "x" * 70 + "a", "x" * 70 + "b"]
+NAMES = ["general", "gpu", "0", "p" * 62 + "a", "p" * 62 + "b"]
+
+
+def random_pools(chance):
+    pools = []
+    for name in chance.sample(NAMES, chance.randint(1, len(NAMES))):
+        zones = chance.sample(ZONES, chance.randint(0, 7))
+        most = chance.randint(len(zones) or 1, 20)
+        sizes = [
+            {"replicas": chance.choice([0, 1, chance.randint(0, 20)])},
+            {"autoscale": {"min": chance.randint(0, most), "max": most}},
+        ]
+        pools.append({"name": name, "role": "worker", "zones": zones} | chance.choice(sizes))
+    return pools
+
+
+def nodes(pools):
+    return f"nodes: {json.dumps(pools, ensure_ascii=False)}\n"
+
+
+def deployments(pools):
+    derived = topology.derive(configure(nodes(pools)))
+    return {(pool.name, one.zone): one for pool in derived.workers for one in pool.deployments}
+
+
+def is_even_split(parts, total):
+    return sum(parts) == total and max(parts) - min(parts) <= 1
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_properties(seed):
+    chance = random.Random(seed)
+    pools = random_pools(chance)
+    made = deployments(pools)
+    names = [one.name for one in made.values()]
+    assert len(set(names)) == len(names) == sum(len(pool["zones"]) or 1 for pool in pools)
+    assert all(map(is_dns_label, names))
+    for pool in pools:
+        parts = [made[pool["name"], zone] for zone in pool["zones"] or [None]]
+        if limits := pool.get("autoscale"):
+            assert is_even_split([part.autoscale.min for part in parts], limits["min"])
+            assert is_even_split([part.autoscale.max for part in parts], limits["max"])
+            assert all(part.replicas is None and part.autoscale.max >= max(part.autoscale.min, 1) for part in parts)
+        else:
+            assert is_even_split([part.replicas for part in parts], pool["replicas"])
+            assert not any(part.autoscale for part in parts)
+
+    shuffled = [
+        pool | {"zones": chance.sample(pool["zones"], len(pool["zones"]))} for pool in chance.sample(pools, len(pools))
+    ]
+    assert list(deployments(shuffled).items()) == list(made.items())
+
+    fewer_zones = deployments([pool | {"zones": pool["zones"][1:] or pool["zones"]} for pool in pools])
+    assert all(one.name == made[key].name for key, one in fewer_zones.items())
+
+    one_more = deployments(
+        [pool | {"replicas": pool["replicas"] + 1} if "replicas" in pool else pool for pool in pools]
+    )
+    assert all((one.replicas or 0) >= (made[key].replicas or 0) for key, one in one_more.items())
+
+
+def test_reordering_changes_no_byte(new):
+    pools = [
+        {"role": "control-plane", "zones": ["b", "a"], "taints": ["b:NoSchedule", "a:NoSchedule"]},
+        {"name": "x", "role": "worker", "replicas": 4, "zones": ["c", "a", "b"], "labels": {"b": "1", "a": "2"}},
+        {
+            "name": "y",
+            "role": "worker",
+            "autoscale": {"min": 1, "max": 5},
+            "zones": ["b", "c"],
+            "kubeletArgs": {"v": "2", "max-pods": "9"},
+        },
+        {"role": "external-etcd", "endpoints": ["https://b", "https://a"]},
+    ]
+
+    def backwards(data):
+        if isinstance(data, dict):
+            return {key: backwards(data[key]) for key in reversed(data)}
+        return [backwards(item) for item in reversed(data)] if isinstance(data, list) else data
+
+    first, second = (
+        tree(new(nodes(given), folder=folder).root) for folder, given in (("a", pools), ("b", backwards(pools)))
+    )
+    assert [name for name in first.keys() | second.keys() if first.get(name) != second.get(name)] == ["cluster.yaml"]
