@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 from gitops_gen import yamlio
@@ -48,13 +49,13 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
 def _gaps(spec: Obj, files: dict[str, str], config_path: str) -> Iterator[str]:
     if not config_path:
         yield "the scheduler has lost its config flag"
-    elif not maps_at(_parsed(files.get(config_path, "")), "extenders"):
+    elif not (extenders := maps_at(_parsed(files.get(config_path, "")), "extenders")):
         yield f"no file {config_path} with an extender is written"
-    elif not any(
-        config_path.startswith(str(v.get("mountPath")))
-        for v in maps_at(spec, "clusterConfiguration", "scheduler", "extraVolumes")
-    ):
-        yield f"{config_path} is not mounted into the scheduler"
+    else:
+        named = (str(dig(one, "tlsConfig", key)) for one in extenders for key in ("caFile", "certFile", "keyFile"))
+        needed = [config_path, *(path for path in named if path.startswith(_FOLDER))]
+        if unseen := [path for path in needed if not _is_mounted(spec, path)]:
+            yield f"{unseen[0]} is not mounted into the scheduler"
     if not _mints(spec, "scheduler"):
         yield "no command mints the scheduler's certificate"
     for step in ("init", "join"):
@@ -62,6 +63,11 @@ def _gaps(spec: Obj, files: dict[str, str], config_path: str) -> Iterator[str]:
         patches = [_parsed(text) for path, text in sorted(files.items()) if path.startswith(f"{folder}/kube-scheduler")]
         if [policy for patch in patches for policy in _dns_policies(patch)][-1:] != ["ClusterFirstWithHostNet"]:
             yield f"after kubeadm {step}, the scheduler's dnsPolicy is not ClusterFirstWithHostNet"
+
+
+def _is_mounted(spec: Obj, path: str) -> bool:
+    volumes = maps_at(spec, "clusterConfiguration", "scheduler", "extraVolumes")
+    return any(PurePosixPath(path).is_relative_to(str(volume.get("mountPath"))) for volume in volumes)
 
 
 def _dns_policies(patch: Any) -> list[Any]:

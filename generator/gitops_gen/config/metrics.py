@@ -13,7 +13,7 @@ PRESETS = {
     "temperature": "node_hwmon_temp_celsius",
     "power": (
         "sum by (instance) (node_hwmon_power_average_watt)"
-        " or sum by (instance) (rate(node_rapl_package_joules_total[2m]))"
+        " or sum by (instance) (irate(node_rapl_package_joules_total[2m]))"
     ),
 }
 _SERIES_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")

@@ -61,9 +61,16 @@ def strategies_of(policy: dict[str, Any]) -> dict[str, Any]:
     strategies = {}
     for strategy in ("scheduleonmetric", *CONDITIONAL_STRATEGIES):
         if rules := [_tas_rule(rule, strategy) for rule in written_rules(policy, strategy)]:
+            if strategy == "labeling":
+                rules.sort(key=_strictest_first)
             needs_all = isinstance(policy[strategy], dict) and policy[strategy]["allOf"]
             strategies[strategy] = {"rules": rules} | ({"logicalOperator": "allOf"} if needs_all else {})
     return strategies
+
+
+def _strictest_first(rule: dict[str, Any]) -> int:
+    """Of the rules that hold for one label and one metric, TAS takes the first."""
+    return -int(rule["target"]) if rule["operator"] == "GreaterThan" else int(rule["target"])
 
 
 def _tas_rule(written: Written, strategy: str) -> dict[str, Any]:
