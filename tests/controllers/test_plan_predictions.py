@@ -1,7 +1,6 @@
 """For each edit in `plan`'s table that changes a Cluster API object: what the controllers really do."""
 
 import shutil
-from collections import Counter
 from typing import NamedTuple
 
 import pytest
@@ -48,7 +47,7 @@ class Trial:
     def __init__(self, api, edit, repo, namespace):
         self.api, self.edit, self.repo, self.namespace = api, edit, repo, namespace
         self.is_upgrade = any(setting.startswith("kubernetesVersion=") for setting in edit.settings)
-        self.before, self.refusals = {}, []
+        self.before, self.first_sets, self.refusals = {}, {}, []
 
     def create(self, base):
         if not self.is_upgrade:
@@ -60,7 +59,7 @@ class Trial:
         self.wait(lambda: model.differences(self.api, self.namespace, base.machines) or not self.plane_machines())
         if self.is_upgrade:
             self.wait(lambda: self.api.unsettled(self.namespace))
-        self.before = self.sizes()
+        self.before, self.first_sets = self.sizes(), self.machine_sets()
         self.refusals = self.api.apply(self.repo, tries=4, namespace=self.namespace)
 
     def observe(self):
@@ -94,9 +93,12 @@ class Trial:
         return message if "denied the request" in message else ""
 
     def rolled(self):
-        sets = Counter(group_of(obj) for obj in self.api.management.all("MachineSet", self.namespace))
+        fresh = {group for name, group in self.machine_sets().items() if name not in self.first_sets}
         plane = {CONTROL_PLANE} if self.is_upgrade or self.outdated() else set()
-        return {name for name, count in sets.items() if count > 1} | plane
+        return fresh & self.before.keys() | plane
+
+    def machine_sets(self):
+        return {name_of(obj): group_of(obj) for obj in self.api.management.all("MachineSet", self.namespace)}
 
     def plane_machines(self):
         machines = self.api.management.all("Machine", self.namespace)

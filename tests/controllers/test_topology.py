@@ -10,7 +10,7 @@ from gitops_gen.kube.cluster_api import file_contents
 from gitops_gen.kube.objects import dig, maps_at
 from support.controllers import cloud_init, model
 from support.controllers.cluster_api import PROVIDERS, group_of
-from support.controllers.server import name_of
+from support.controllers.server import is_true, name_of
 from support.repo import EXAMPLES
 
 pytestmark = [pytest.mark.controllers, pytest.mark.isolated]
@@ -37,9 +37,9 @@ def bring_up(api, repo):
     api.infrastructure.needs_cni = False
     api.trust(name)
     assert api.apply(repo) == []
-    api.eventually("the topology", lambda: model.differences(api, name, repo.machines))
+    api.eventually("the topology", lambda: not is_true(api.cluster(name), "TopologyReconciled"))
     bring_secrets(api, name, repo)
-    api.eventually("the machines", lambda: api.unsettled(name))
+    api.eventually("the machines", lambda: api.unsettled(name) or model.differences(api, name, repo.machines))
     machines = api.management.all("Machine", name)
     return {group_of(machine): cloud_init.read(api.management, machine) for machine in machines}
 

@@ -22,7 +22,6 @@ from gitops_gen.delivery.common import (
     synced_addons,
 )
 from gitops_gen.delivery.flux_releases import release_objects
-from gitops_gen.kube.names import fit
 from gitops_gen.objects import Build, Folder, Manifest, Output, Unit
 from gitops_gen.objects.model import CLASS, CLUSTER, LAYERS, TEMPLATES
 
@@ -104,8 +103,8 @@ def _kustomizations(build: Build, unit: Unit, synced: list[Unit]) -> list[Manife
 
 
 def _last_name(unit: Unit) -> str:
-    """The Kustomization that is ready once all of the unit has been applied. Flux puts its name in a label."""
-    return fit(f"{unit.name}.release") if unit.referenced_chart else short_name(unit)
+    """The Kustomization that is ready once all of the unit has been applied."""
+    return f"{unit.name}.release" if unit.referenced_chart else short_name(unit)
 
 
 def _kustomization(build: Build, name: str, namespace: str, folder: str, spec: dict[str, Any]) -> Manifest:

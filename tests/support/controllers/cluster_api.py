@@ -43,11 +43,13 @@ class ClusterApi:
         assert network.is_isolated(), "these programs listen on every interface"
         self.rig, self.crds, self.authority = rig, crds, Authority(rig.folder / "authority")
         self._binaries = {manager: controller(manager) for manager in webhooks.KINDS}
-        trust = [
+        flags = [
+            "--feature-gates=MutatingAdmissionPolicy=true",  # as a control plane with cells has it
+            "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
             f"--client-ca-file={self.authority.ca}",
             f"--tls-sni-cert-key={self.authority.cert},{self.authority.key}:localhost",
         ]
-        self.management, self.workload = (Server(client, rig.folder) for client in rig.api_servers([], trust))
+        self.management, self.workload = (Server(client, rig.folder) for client in rig.api_servers([], flags))
         self.infrastructure = Infrastructure(self.management, self.workload)
 
     def start(self, *providers):

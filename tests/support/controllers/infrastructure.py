@@ -21,7 +21,7 @@ class Infrastructure(threading.Thread):
         self.management, self.workload = management.for_another_thread(), workload.for_another_thread()
         self.stopped = threading.Event()
         self.needs_cni = True
-        self.stalled = set()  # the namespaces in which no machine boots
+        self.stalled = set()  # the namespaces in which no worker boots
         self._done = set()
 
     def run(self):
@@ -37,9 +37,13 @@ class Infrastructure(threading.Thread):
         for machine in self.management.all("Machine"):
             state = (machine["metadata"]["uid"], ready)
             has_data = dig(machine, "spec", "bootstrap", "dataSecretName")
-            if has_data and state not in self._done and machine["metadata"]["namespace"] not in self.stalled:
+            if has_data and state not in self._done and not self._is_stalled(machine):
                 self._boot(machine, ready)
                 self._done.add(state)
+
+    def _is_stalled(self, machine):
+        metadata = machine["metadata"]
+        return metadata["namespace"] in self.stalled and "cluster.x-k8s.io/control-plane" not in metadata["labels"]
 
     def _endpoint(self):
         return {"host": "localhost", "port": self.workload.client.port}
