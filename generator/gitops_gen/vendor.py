@@ -11,7 +11,7 @@ from pathlib import Path
 from gitops_gen import pipeline
 from gitops_gen.charts import Chart
 from gitops_gen.charts.chart import read_archive, read_folder
-from gitops_gen.errors import CheckError, HostError, InputError, Problem
+from gitops_gen.errors import CheckError, HostError, InputError, Location, Problem
 from gitops_gen.objects.chart_sources import Wanted
 
 _NOT_THERE = re.compile(r'chart ".*" (version ".*" )?not found|: not found$', re.MULTILINE)
@@ -44,12 +44,16 @@ def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
         chart, pin = wanted.chart, wanted.pin
         if not (pin and wanted.is_pinned):
             return puller.pull(wanted)
-        if replace(chart, files=read_folder(root, chart.folder)).digest == pin.digest:
+        found = read_folder(root, chart.folder)
+        if replace(chart, files=found).digest == pin.digest:
             return None
         if (pulled := puller.pull(wanted)).digest != pin.digest:
             message = f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
             hint = f"find out why; to accept them, remove charts.{wanted.addon} from the lock and vendor again"
             raise CheckError(Problem(message, key=f"addons.{wanted.addon}", hint=hint))
+        if strangers := sorted(found.keys() - pulled.files.keys()):
+            places = (Location(f"{chart.folder}/{name}") for name in strangers)
+            raise InputError(*(Problem("this is not part of the chart", at, hint="move it away") for at in places))
         return pulled
 
     return pipeline.render(root, pipeline.Options(force=force, pull=pull))

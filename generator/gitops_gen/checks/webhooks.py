@@ -8,11 +8,10 @@ from collections.abc import Iterable, Iterator
 
 from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import Problem
-from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, kubeadm_spec
+from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, MAX_FILE_CONTENT, kubeadm_spec
 from gitops_gen.kube.names import is_label_key, is_label_value
 from gitops_gen.kube.objects import dig, maps_at
 
-_MAX_CONTENT = 10_240
 _COMPONENTS = (("apiServer",), ("controllerManager",), ("scheduler",), ("etcd", "local"))
 
 
@@ -28,8 +27,10 @@ def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
         for file in files:
             if file.get("content") and file.get("contentFrom"):
                 yield manifest.problem(f"the file {file.get('path')} has both content and contentFrom")
-            if (size := len(str(file.get("content")))) > _MAX_CONTENT:
-                message = f"the file {file.get('path')} takes {size} characters, and Cluster API allows {_MAX_CONTENT}"
+            if (size := len(str(file.get("content")))) > MAX_FILE_CONTENT:
+                message = (
+                    f"the file {file.get('path')} takes {size} characters, and Cluster API allows {MAX_FILE_CONTENT}"
+                )
                 yield manifest.problem(message, "split it, or take it from a Secret")
         lists = [maps_at(spec, "clusterConfiguration", *component, "extraArgs") for component in _COMPONENTS]
         lists += [

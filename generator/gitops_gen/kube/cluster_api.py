@@ -7,6 +7,7 @@ import binascii
 
 from gitops_gen.kube.objects import Obj, dig, maps_at
 
+MAX_FILE_CONTENT = 10_240
 AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
 AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 

@@ -10,6 +10,7 @@ from gitops_gen.charts import Chart
 from gitops_gen.config import Config
 from gitops_gen.errors import Location, Problem
 from gitops_gen.kube.objects import Identity, Obj, identity
+from gitops_gen.paths import CONFIG_FILE
 from gitops_gen.topology import Topology
 
 Side = Literal["management", "workload"]
@@ -35,7 +36,9 @@ class Manifest:
         return identity(self.body)
 
     def problem(self, message: str, hint: str = "") -> Problem:
-        return Problem(message, self.patched_by or self.origin, str(self.identity), hint)
+        at, named = self.patched_by or self.origin, self.identity._replace(name=self.stable_name or self.identity.name)
+        is_ours = at.file.startswith("<")  # then what the user can change is the configuration
+        return Problem(message, Location(CONFIG_FILE) if is_ours else at, str(named), hint)
 
 
 @dataclass

@@ -14,6 +14,7 @@ __all__ = ["apply"]
 
 def apply(build: Build) -> None:
     components = read_components(list(_sources(build.config)))
+    build.warnings += components.advice
     if components.tops:
         from gitops_gen.patches.kustomize import run_over
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitops_gen import paths, yamlio
-from gitops_gen.errors import InputError, Location, Problem, raise_if_any
+from gitops_gen.errors import Advice, InputError, Location, Problem, did_you_mean, raise_if_any
+from gitops_gen.layers.overlays import SETTINGS_FILE
 from gitops_gen.yamlio import Node
 
 _FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
@@ -22,6 +23,10 @@ _PATCH_FIELDS = (
 _FOLDER_FIELDS = ("resources", "components", "bases")
 _PLUGIN_FIELDS = ("generators", "transformers", "validators")
 _PATH_KEYS = ("path", "paths", "files", "envs", "env", "targetFilePath", "crds", "configurations")
+_OTHER_FIELDS = """
+    apiVersion buildMetadata commonAnnotations commonLabels configMapGenerator configurations crds generatorOptions
+    images kind labels metadata namePrefix nameSuffix namespace replacements replicas secretGenerator sortOptions vars
+""".split()  # noqa: SIM905
 _REFUSED = {
     "helmCharts": "add the chart under addons in cluster.yaml",
     "helmChartInflationGenerator": "add the chart under addons in cluster.yaml",
@@ -69,21 +74,26 @@ class Components:
     tops: list[Kustomization] = field(default_factory=list)
     all: dict[str, Kustomization] = field(default_factory=dict)  # by label, with those that the tops include
     files: dict[str, Path] = field(default_factory=dict)  # by label: every other file that Kustomize may read
+    advice: list[Advice] = field(default_factory=list)
 
 
 def read_components(sources: list[Source]) -> Components:
-    components = Components()
+    components, present = Components(), []
     for source in sources:
-        names = [name for name in paths.files_under(source.root, source.folder) if name.endswith((".yaml", ".yml"))]
-        if _kustomization_file(source):
-            top = _read(source, components)
-            if top.node.fields and top.node.text_at("kind") != "Component":
-                hint = "write apiVersion: kustomize.config.k8s.io/v1alpha1 and kind: Component"
-                raise InputError(top.node.problem("this must be a Kustomize component", hint, ("kind",)))
-            components.tops += [top] if top.does_anything else []
-        elif names:
-            hint = f"list it under patches in {source.label(_FILE_NAMES[0])}"
-            raise InputError(Problem("nothing applies this file", Location(source.prefix + names[0]), hint=hint))
+        present += [source.prefix + name for name in paths.files_under(source.root, source.folder)]
+        if not _kustomization_file(source):
+            continue
+        top = _read(source, components)
+        if top.does_anything and top.node.text_at("kind") != "Component":
+            hint = "write apiVersion: kustomize.config.k8s.io/v1alpha1 and kind: Component"
+            raise InputError(top.node.problem("this must be a Kustomize component", hint, ("kind",)))
+        components.tops += [top] if top.does_anything else []
+    used = {*components.files, *(one.source.label(one.file) for one in components.all.values())}
+    components.advice = [
+        Advice("nothing applies this file", Location(name), hint=f"list it in a {_FILE_NAMES[0]}, or remove it")
+        for name in present
+        if name.endswith((".yaml", ".yml")) and name not in used and not name.endswith(f"/{SETTINGS_FILE}")
+    ]
     return components
 
 
@@ -102,11 +112,14 @@ def _read(source: Source, components: Components) -> Kustomization:
     problems = [
         node.problem("this is not available here", hint, (key,)) for key, hint in _REFUSED.items() if node.get(key)
     ]
+    known = (*_PATCH_FIELDS, *_FOLDER_FIELDS, *_PLUGIN_FIELDS, *_OTHER_FIELDS)
+    if unknown := sorted(node.fields.keys() - {*known, *_REFUSED}):
+        raise InputError(*(node.problem("unknown key", did_you_mean(key, known), (key,)) for key in unknown))
     for key, value in sorted(node.fields.items(), key=lambda item: (*_PATCH_FIELDS, item[0]).index(item[0])):
         for item in value.items:
             try:
                 if key in _PATCH_FIELDS:
-                    kustomization.patches += _patches(source, item)
+                    kustomization.patches += _patches(source, item, components)
                 else:
                     _admit(source, key, item, components)
             except InputError as error:
@@ -120,7 +133,7 @@ def _read(source: Source, components: Components) -> Kustomization:
 def _admit(source: Source, key: str, item: Node, components: Components) -> None:
     """Let Kustomize have the files that one item of a field names, if they are all in the repository."""
     if key in _PLUGIN_FIELDS and "\n" in item.text:
-        configurations = yamlio.read_documents(item.text, item.at.file)
+        configurations = [Node.of(data, item.at, item.key) for data in yamlio.load_all(item.text, item.at.file)]
     elif key in (*_FOLDER_FIELDS, *_PLUGIN_FIELDS):
         name = _local(source, item, item.text, may_be_folder=key in _FOLDER_FIELDS)
         if (source.root / name).is_dir():
@@ -156,13 +169,14 @@ def _local(source: Source, node: Node, written: str, *, may_be_folder: bool = Fa
     return name
 
 
-def _patches(source: Source, item: Node) -> Iterator[Patch]:
+def _patches(source: Source, item: Node, components: Components) -> Iterator[Patch]:
     """A patch with no target gets one from its own kind and name, so that it need not give a namespace."""
     entry = item.plain() if item.fields else {"patch" if "\n" in item.text else "path": item.text}
     if unknown := sorted(entry.keys() - {"path", "patch", "target", "options"}):
         raise InputError(item.problem("unknown key", "choose from: options, patch, path, target", unknown[:1]))
     if path := entry.pop("path", None):
         name = _local(source, item, str(path))
+        components.files[source.prefix + name] = source.root / name
         documents = [(node, node.at) for node in yamlio.read_file(source.root / name, source.prefix + name)]
     else:
         try:

@@ -18,6 +18,7 @@ from gitops_gen.kube.objects import (
     with_metadata,
 )
 from gitops_gen.objects import Build, Manifest, Unit, namespaces, resources
+from gitops_gen.objects.model import TEMPLATES
 from gitops_gen.patches.component import Components, Patch
 from gitops_gen.patches.stage import MARK, KustomizeError, all_patches, kustomize
 
@@ -48,6 +49,8 @@ def run_over(build: Build, components: Components) -> None:
             problems.append(problem)
         elif patched is None:
             unit.manifests.remove(manifest)
+            if unit.name == TEMPLATES:  # if the class still refers to it, this patch is to blame
+                build.only("ClusterClass").patched_by = at
         else:
             manifest.body, manifest.patched_by = _with_patches_in_order(patched, manifest.body), at
     raise_if_any(problems)

@@ -63,10 +63,18 @@ def field_diffs(before: Any, after: Any, path: str = "") -> Iterator[FieldDiff]:
         return
     old, new = _parts(before), _parts(after)
     if old is None or new is None or not (old or new):
-        yield FieldDiff(path, before, after)
+        yield FieldDiff(path, *_without_shared_items(before, after))
         return
     for step in [*old, *(step for step in new if step not in old)]:
         yield from field_diffs(old.get(step), new.get(step), f"{path}{step}".lstrip("."))
+
+
+def _without_shared_items(before: Any, after: Any) -> tuple[Any, Any]:
+    """Of two lists, the items that only one has. If only their order differs, both whole."""
+    if not (isinstance(before, list) and isinstance(after, list)):
+        return before, after
+    gone, new = [item for item in before if item not in after], [item for item in after if item not in before]
+    return (gone or None, new or None) if gone or new else (before, after)
 
 
 def _parts(data: Any) -> dict[str, Any] | None:

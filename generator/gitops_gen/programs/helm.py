@@ -7,7 +7,6 @@ import importlib
 import importlib.machinery
 import importlib.util
 import ipaddress
-import json
 import re
 import sys
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from gitops_gen import yamlio
 from gitops_gen.programs.finder import find
 from gitops_gen.programs.process import run
 
@@ -53,8 +53,7 @@ def template(chart: Path, release: str, namespace: str, kube_version: str, value
     """What Helm renders from the chart at `chart`, with its CRDs and without its tests."""
     command: list[str | Path] = ["template", release, chart, "--namespace", namespace, "--values", "-"]
     command += ["--kube-version", kube_version, "--include-crds", "--skip-tests"]
-    text = json.dumps(values, ensure_ascii=False)
-    return asyncio.run(_Helm(chart.parent).run(command, text.encode())).decode()
+    return asyncio.run(_Helm(chart.parent).run(command, yamlio.dump(values).encode())).decode()
 
 
 def pull(name: str, repo: str, version: str, into: Path) -> Path:

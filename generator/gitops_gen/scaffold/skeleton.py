@@ -25,7 +25,10 @@ def write(build: Build, root: Path) -> None:
     from cookiecutter.generate import generate_file
 
     blueprint, root = build.config.blueprint, root.absolute()
-    context = build.context | {"units": build.units, "cookiecutter": {"_new_lines": "\n"}}
+    context = build.context | {
+        "deliveries": [unit.delivery for unit in build.units],
+        "cookiecutter": {"_new_lines": "\n"},
+    }
     for template in blueprint.under(_FOLDER):
         name = template.removeprefix(f"{_FOLDER}/")
         if "{" in name or paths.is_generated(name) or name in (paths.LOCK_FILE, paths.CONFIG_FILE):

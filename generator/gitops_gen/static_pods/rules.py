@@ -37,6 +37,10 @@ def problems_of(patch: Patch, config: Config) -> Iterator[Problem]:
         return
     for fault in _faults(patch.target, _without_directives(patch.node.plain()), config):
         yield patch.node.problem(fault.message, fault.hint, fault.path)
+    policy = patch.node.get("spec", "dnsPolicy")
+    needs_dns = patch.target == "kube-scheduler" and config.addon_switch("tas") is not False
+    if needs_dns and policy and policy.text != "ClusterFirstWithHostNet":
+        yield policy.problem("the scheduler finds TAS only with ClusterFirstWithHostNet", "remove this line")
     if containers := patch.node.get("spec", "containers"):
         if patch.type == "merge":
             yield containers.problem("a merge patch replaces the whole list of containers", "make it a strategic patch")

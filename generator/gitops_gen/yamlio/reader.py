@@ -16,7 +16,7 @@ from gitops_gen.yamlio.node import Node, child_key
 from gitops_gen.yamlio.text import read_text
 
 _STANDARD_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|map|seq)")
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_NOT_TEXT = re.compile("[\0\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # Kustomize, for one, makes U+0085 a space
 
 
 def read_file(path: Path, name: str) -> list[Node]:
@@ -107,9 +107,8 @@ class _Builder:
             hint = "put text that starts with ! in quotes"
             self.problems.append(Problem(f"the YAML tag {tag} is not supported", at, key, hint))
         if _kind(event) == "Scalar":
-            if _NOT_TEXT.search(event.value):
-                self.problems.append(Problem("this holds an escape that is not a character of text", at, key))
-            node = Node(event.value, at, key, quoted=tag.endswith(":str") if tag else bool(event.style))
+            is_quoted = tag.endswith(":str") if tag else bool(event.style)
+            node = Node(self._text(event.value, at, key), at, key, is_quoted)
         elif _kind(event) == "SequenceStart":
             items = enumerate(self._until("SequenceEnd"))
             node = Node([self._node(item, None, child_key(key, i), depth + 1) for i, item in items], at, key)
@@ -119,6 +118,14 @@ class _Builder:
             self._anchors[event.anchor] = (node, self._size - size_before, self._deepest - depth)
         self._deepest = max(self._deepest, deepest_before)
         return node
+
+    def _text(self, text: str, at: Location, key: str) -> str:
+        if _NOT_TEXT.search(text):  # JSON escapes some characters as two halves
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        if found := _NOT_TEXT.search(text):
+            message = f"this holds U+{ord(found[0]):04X}, which would not reach Kubernetes unchanged"
+            self.problems.append(Problem(message, at, key, "remove it"))
+        return text
 
     def _reach(self, depth: int, at: Location) -> None:
         if depth > MAX_DEPTH:

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gitops_gen.blueprint.quoting import cloud_init_syntax
+from gitops_gen.blueprint.quoting import cloud_init_syntax, literal_content
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem
+from gitops_gen.kube.cluster_api import MAX_FILE_CONTENT
 
 _COMPONENTS = ("apiServer", "controllerManager", "scheduler", "etcd")
+_OUR_FOLDERS = {
+    "/etc/kubernetes/patches/": "list the patch under controlPlane.patches",
+    "/etc/kubernetes/scheduler/": "choose another folder, or use controlPlane.scheduler.configuration",
+    "/etc/kubernetes/tas/": "choose another folder",
+}
 _DELIBERATE = "to use cloud-init's variables on purpose, add it through patches/"
 
 
@@ -43,4 +49,16 @@ def files_have_one_source(config: Config) -> Iterator[Problem]:
             seen.add(file["path"])
 
 
-RULES = (cloud_init_leaves_text_alone, files_have_one_source)
+def files_fit_beside_ours(config: Config) -> Iterator[Problem]:
+    for index, entry in enumerate(config["nodes"]):
+        for number, file in enumerate(entry["files"]):
+            path = ("nodes", index, "files", number)
+            if (size := len(literal_content(file["content"] or "-")["content"])) > MAX_FILE_CONTENT:
+                message = f"this takes {size} characters in the template, and Cluster API allows {MAX_FILE_CONTENT}"
+                yield config.problem((*path, "content"), message, "split it, or take it from a Secret")
+            folder = next((folder for folder in _OUR_FOLDERS if file["path"].startswith(folder)), "")
+            if folder and entry["role"] == "control-plane":
+                yield config.problem((*path, "path"), f"gitops-gen writes the files in {folder}", _OUR_FOLDERS[folder])
+
+
+RULES = (cloud_init_leaves_text_alone, files_have_one_source, files_fit_beside_ours)

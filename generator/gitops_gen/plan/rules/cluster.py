@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,8 +18,9 @@ _SPEC = ("spec", "template", "spec")
 
 def _blocked(comparison: Comparison, what: str, effect: str, before: Any, after: Any) -> Change:
     causes = [diff.brief() for diff in field_diffs(before, after, what)]
-    values = [str(diff.after) for diff in field_diffs(before, after)]
-    value = ",".join(values).replace(" ", "").translate(str.maketrans("", "", "[]'")).replace("None", "none")
+    value = ",".join(
+        re.findall(r"[^\s\[\]{}',]+", " ".join(str(diff.after or "none") for diff in field_diffs(before, after)))
+    )
     return Change(Level.BLOCKED, f"cluster {comparison.new.name}", effect, 0, causes, f"{what}:{value}")
 
 

@@ -1,0 +1,113 @@
+"""Files as people really save them give the same output."""
+
+import codecs
+import json
+import time
+
+import pytest
+
+from gitops_gen import pipeline, yamlio
+from gitops_gen.errors import InputError
+from support.repo import HEAD, run
+
+PLAIN = f"""{HEAD}kubernetesVersion: v1.34.3
+podSecurity:
+  enabled: true
+controlPlane:
+  apiServer:
+    extraArgs:
+      audit-log-maxage: 30
+nodes:
+  - role: control-plane
+    replicas: 3
+  - name: a
+    role: worker
+    replicas: 3
+  - name: b
+    role: worker
+    replicas: 3
+"""
+VARIANTS = {
+    "BOM": codecs.BOM_UTF8 + PLAIN.encode(),
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "UTF-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 with no mark": PLAIN.encode("utf-16-le"),
+    "leading ---": f"# Mine.\n---\n{PLAIN}",
+    "trailing empty document": f"{PLAIN}---\n",
+    "no last line break": PLAIN.rstrip(),
+    "anchors and merge keys": PLAIN.replace("- name: a", "- &pool\n    name: a").replace(
+        "name: b\n    role: worker\n    replicas: 3", "<<: *pool\n    name: b"
+    ),
+    "no v": PLAIN.replace("v1.34.3", "1.34.3"),
+    "quoted number": PLAIN.replace("replicas: 3", 'replicas: "3"'),
+    "yes": PLAIN.replace("true", "yes"),
+    "capitals": PLAIN.replace("worker", "Worker"),
+    "empty sections": f"{PLAIN}addons:\ncells: {{}}\ntelemetry:\n  metrics:\noverlays: []\n",
+    "dashes": PLAIN.replace("audit-log", "--audit-log"),
+    "quoted flag": PLAIN.replace(": 30", ': "30"'),
+    "JSON": json.dumps(yamlio.load(PLAIN)),
+}
+
+
+def generate(folder, content):
+    (folder / "cluster.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return pipeline.generate(folder).files
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_output_is_the_same(tmp_path, variant):
+    assert generate(tmp_path, VARIANTS[variant]) == generate(tmp_path, PLAIN)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_new_cluster_can_edit_it(tmp_path, new, variant):
+    content = VARIANTS[variant]
+    (tmp_path / "saved.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    run("new-cluster", "--config", "saved.yaml", "--no-git", "--set", "nodes.a.replicas=4")
+    assert pipeline.generate(tmp_path / "demo").files == generate(
+        tmp_path, PLAIN.replace("replicas: 3\n  - name: b", "replicas: 4\n  - name: b")
+    )
+
+
+@pytest.mark.parametrize("delivery", ["sync", "helm"])
+def test_values_mean_what_they_mean_to_helm(new, delivery):
+    repo = new(f"gitops: {{delivery: {delivery}}}")
+    repo.write("web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}").write("web/values.yaml", "gone: here")
+    repo.write(
+        "web/templates/a.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {all: {{ toJson .Values | quote }}}}",
+    )
+    repo.set(
+        "addons.web={chart: ./web, values: {mode: 0644, text: '0644', flag: yes, day: 2024-01-02, time: 1:30, gone: null}}"
+    ).render()
+    assert yamlio.load(repo.one("ConfigMap", "web")["data"]["all"]) == {
+        "mode": 420,
+        "text": "0644",
+        "flag": True,
+        "day": "2024-01-02",
+        "time": "1:30",
+    }
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (HEAD + "#" * (17 << 20), "the file is over the limit of 16 MiB"),
+        (HEAD + "a: " + "[" * 100_000, "the nesting is over the limit of 100 levels"),
+        (HEAD + BOMB, "aliases expand past the limit of 1,000,000 values"),
+        (
+            HEAD + "nodes:\n" + "".join(f"- {{name: p{n}, role: worker}}\n" for n in range(5000)),
+            "entries is over the limit of 200",
+        ),
+        ((HEAD + "# caf\xe9\n").encode("latin-1"), "cluster.yaml:4: this is not UTF-8 text"),
+    ],
+    ids=["size", "nesting", "aliases", "pools", "Latin-1"],
+)
+def test_past_a_limit_it_refuses_at_once(tmp_path, content, message):
+    start = time.process_time()
+    with pytest.raises(InputError, match=message):
+        generate(tmp_path, content)
+    assert time.process_time() - start < 5

@@ -1,0 +1,137 @@
+"""Batched, cached and single renders give the same bytes, and no cache serves what is stale."""
+
+import os
+import subprocess
+
+import pytest
+
+from gitops_gen import paths, pipeline, yamlio
+from gitops_gen.charts import Release, batch, render_all
+from gitops_gen.charts.chart import bundled
+from gitops_gen.charts.renderer import render_alone
+from support import charts
+from support.programs import program
+from support.repo import EXECUTABLE, Repo, run, tree
+
+BUNDLED = sorted(folder.name for folder in paths.CHARTS.iterdir())
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITOPS_GEN_HELM", str(program("helm4")))
+    monkeypatch.setenv("GITOPS_GEN_KUSTOMIZE", str(program("kustomize")))
+    monkeypatch.setenv("GITOPS_GEN_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize("helm", ["helm3", "helm4"])
+def test_a_batch_is_what_helm_gives_for_each(cache, monkeypatch, helm):
+    monkeypatch.setenv("GITOPS_GEN_HELM", str(program(helm)))
+    for name in BUNDLED:
+        variants = [{}, {"resources": {"limits": {"memory": "1Gi"}}}, {"imagePullSecrets": [{"name": "0644"}]}]
+        releases = [Release(name, bundled(name), "somewhere", "v1.34.3", values) for values in variants]
+        together = batch.render_together(releases)
+        assert together == [render_alone(release).documents for release in releases]
+        assert together[0] != together[1]
+
+
+def test_a_null_or_a_failure_in_a_batch_is_rendered_alone(cache):
+    variants = [{}, {"resources": {"limits": None}}, {"image": {"tag": None}}]
+    releases = [Release("tas", bundled("tas"), "tas", "v1.34.3", values) for values in variants]
+    assert render_all(releases) == list(map(render_alone, releases))
+    assert [bool(rendering.failure) for rendering in render_all(releases)] == [False, False, True]
+
+
+def write_fleet(folder, retention="1d"):
+    clusters = [
+        {
+            "name": f"c{n}",
+            "addons": {"prometheus": {"values": {"replicas": n + 1}}},
+            "network": {"pods": f"10.{n}.0.0/16"},
+        }
+        for n in range(10)
+    ]
+    defaults = {"addons": {"prometheus": {"values": {"retention": retention}}}}
+    Repo(folder).write(
+        "fleet.yaml",
+        yamlio.dump({"apiVersion": "gitops-gen/v1", "kind": "Fleet", "defaults": defaults, "clusters": clusters}),
+    )
+    return ["fleet", "render", folder / "fleet.yaml", "--no-git", "--output"]
+
+
+def test_batched_cached_and_single_repositories_are_the_same_bytes(cache, tmp_path):
+    command = write_fleet(tmp_path)
+    subprocess.run([*EXECUTABLE, *command, tmp_path / "batched", "--jobs", "2"], check=True, capture_output=True)
+    run(*command, tmp_path / "cached", "--jobs", "1")
+    assert tree(tmp_path / "batched") == tree(tmp_path / "cached")
+    for name in ("c0", "c7"):
+        env = os.environ | {"GITOPS_GEN_CACHE": str(tmp_path / f"empty-{name}")}
+        subprocess.run(
+            [*EXECUTABLE, "render", "--check", tmp_path / "batched" / name], env=env, check=True, capture_output=True
+        )
+
+
+def test_an_unchanged_cluster_is_skipped_and_any_change_is_seen(cache, tmp_path, monkeypatch):
+    command, begun, begin = [*write_fleet(tmp_path), tmp_path / "out", "--jobs", "1"], [], pipeline.begin
+    run(*command)
+    monkeypatch.setattr(pipeline, "begin", lambda root, *rest: begun.append(root.name) or begin(root, *rest))
+    result = run(*command)
+    assert (result.stdout, begun) == ("10 clusters: 10 unchanged.\n", [])
+    assert "gitops.repoURL: not set" in result.stderr
+
+    c = [Repo(tmp_path / "out" / f"c{n}") for n in range(10)]
+    c[0].set("podSecurity.warn=restricted")
+    c[1].patch("commonAnnotations: {a: b}")
+    c[2].write("resources/workload/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")
+    (c[3].root / "rendered/nodes.md").unlink()
+    edited = c[4].root / "rendered/workload/tas/deployment-tas.yaml"
+    times = edited.stat()
+    edited.write_text(edited.read_text().replace("replicas: 1", "replicas: 2"))
+    os.utime(edited, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert run(*command, code=1).stdout == "10 clusters: 1 failed, 5 unchanged, 4 updated. Failed: c4.\n"
+    assert begun == ["c0", "c1", "c2", "c3", "c4"]
+    write_fleet(tmp_path, "2d")
+    assert run(*command, "--force").stdout == "10 clusters: 10 updated.\n"
+
+
+def test_an_edit_during_a_render_does_not_pass_for_rendered(cache, tmp_path, monkeypatch):
+    command, finish = [*write_fleet(tmp_path), tmp_path / "out", "--only", "c0"], pipeline.finish
+    run(*command)
+    write_fleet(tmp_path, "2d")
+    with monkeypatch.context() as patched:
+        patched.setattr(
+            pipeline,
+            "finish",
+            lambda *arguments: Repo(tmp_path / "out/c0").set("podSecurity.warn=restricted") and finish(*arguments),
+        )
+        run(*command)
+    assert run(*command).stdout == "1 cluster: 1 updated.\n"
+
+
+def test_the_chart_cache_follows_the_chart_its_values_and_the_version(cache, new):
+    template = "{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {a: 'A {{ .Values.a }} {{ .Capabilities.KubeVersion }} {{ .Release.Namespace }}'}}"
+    repo = charts.add_local(
+        new(""), {"Chart.yaml": charts.web_chart()["Chart.yaml"], "values.yaml": "a: 1", "templates/a.yaml": template}
+    )
+
+    def rendered():
+        return repo.render().one("ConfigMap", "web")["data"]["a"]
+
+    assert rendered() == "A 1 v1.36.1 web"
+    repo.write("web/templates/a.yaml", template.replace("'A", "'B"))
+    assert rendered() == "B 1 v1.36.1 web"
+    for setting, expected in (
+        ("addons.web.values.a=2", "B 2 v1.36.1 web"),
+        ("kubernetesVersion=v1.36.2", "B 2 v1.36.2 web"),
+        ("addons.web.namespace=x", "B 2 v1.36.2 x"),
+    ):
+        repo.set(setting)
+        assert rendered() == expected
+    for entry in cache.glob("charts/*/*"):
+        entry.write_bytes(entry.read_bytes().replace(b"B 2", b"C 3"))
+    assert rendered() == "B 2 v1.36.2 x"
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(cache, new):
+    cache.write_text("a file")
+    new().run("render", "--check")
