@@ -3,7 +3,7 @@
 cluster:
   apiVersion: enum('gitops-gen/v1', description='The format of this file.')
   kind: enum('ClusterConfig', description='The kind of this file.')
-  name: name(description='The name of the cluster, of its namespace and of its ClusterClass.')
+  name: name(example='prod-eu', description='The name of the cluster, of its namespace and of its ClusterClass.')
   kubernetesVersion: version(default='v1.36.1', description='1.31 to 1.36; a newer one gets a warning.')
   provider: section('provider', description='The infrastructure provider and its settings.')
   gitops: section('gitops', description='How this repository reaches the clusters.')
