@@ -52,6 +52,10 @@ def written_rules(policy: dict[str, Any], strategy: str) -> Iterator[Written]:
                 yield Written((*at, index), rule, {})
 
 
+def deschedules(policy: dict[str, Any]) -> bool:
+    return any(written_rules(policy, "deschedule"))
+
+
 def parse_rule(text: str, strategy: str) -> Rule:
     return _parse_order(text) if strategy == "scheduleonmetric" else _parse_condition(text)
 
@@ -100,7 +104,7 @@ def _parse_condition(text: str) -> Rule:
         raise BadValueError(f"TAS has no operator {operator}", "use >, < or ==")
     if fraction := re.fullmatch(r"([-+]?[0-9]{0,9})\.([0-9]{0,8}[1-9])0*", target):
         scale, scaled = 10 ** len(fraction[2]), int(fraction[1] + fraction[2])
-        hint = f"give the metric scale: {scale}, and write: {metric} {operator} {scaled}"
+        hint = f"multiply the metric by {scale} with its key scale, and write: {metric} {operator} {scaled}"
         raise BadValueError(f"TAS compares with whole numbers only, not {target}", hint)
     if not (whole := re.fullmatch(r"([-+]?[0-9]{1,18})(\.0*)?", target)):
         raise BadValueError(f"{shown(target)} is not a whole number of up to 18 digits")

@@ -7,7 +7,7 @@ from typing import Any
 
 from gitops_gen.config import Config
 from gitops_gen.config.cells import covers, feature_terms
-from gitops_gen.config.policies import namespaces_of
+from gitops_gen.config.policies import deschedules, namespaces_of
 from gitops_gen.kube.taints import Taint
 from gitops_gen.topology.model import Cell, Pool, Topology
 
@@ -38,7 +38,7 @@ def _cell(name: str, entry: dict[str, Any], topology: Topology, config: Config) 
         tolerations=(*sorted(taints), *([_taint(label)] if entry["dedicated"] else [])),
         namespaces=tuple(sorted(set(entry["namespaces"] or (namespaces_of(policy) if policy else [])))),
         policy=entry["policy"],
-        deschedules=bool(policy and policy["deschedule"]),
+        deschedules=bool(policy and deschedules(policy)),
     )
 
 

@@ -18,7 +18,8 @@ def policies_are_enforced(config: Config) -> Iterator[Problem]:
         path = ("telemetry", "policies", name)
         strategies = ("scheduleonmetric", *policies.CONDITIONAL_STRATEGIES)
         written = {strategy: list(policies.written_rules(policy, strategy)) for strategy in strategies}
-        if not any(written.values()) and not any(config.source.get(*path, strategy) for strategy in strategies):
+        is_misread = any(policy[strategy] is None and config.source.get(*path, strategy) for strategy in strategies)
+        if not any(written.values()) and not is_misread:
             yield config.problem(path, "this policy has no rule", f"add one of: {', '.join(strategies)}")
         for second in written["scheduleonmetric"][1:]:
             hint = "keep one, or combine the metrics in one query"
@@ -63,7 +64,7 @@ def labeling_is_consistent(config: Config) -> Iterator[Problem]:
 def policies_spare_node_labels(config: Config) -> Iterator[Problem]:
     for name, policy in config["telemetry"]["policies"].items():
         pools = [entry["name"] for entry in config["nodes"] if name in entry["labels"]]
-        if policy["deschedule"] and pools:
+        if policies.deschedules(policy) and pools:
             message = f"deschedule takes over the node label {name}, and TAS would remove it from the pool {pools[0]}"
             yield config.problem(("telemetry", "policies", name), message, "rename the policy or the label")
 
