@@ -28,7 +28,7 @@ from gitops_gen.files import Changes
 from gitops_gen.hashing import retired
 from gitops_gen.kube.version import Version
 from gitops_gen.lock import ChartPin, Delivered, Lock
-from gitops_gen.objects import Build, Output, Unit, namespaces
+from gitops_gen.objects import Build, Output, Unit, emptied, namespaces
 from gitops_gen.objects.chart_sources import Pull
 from gitops_gen.yamlio import Node
 
@@ -52,7 +52,7 @@ class Draft:
     build: Build
     previous: Lock | None
     retired: retired.Retired
-    permitted: list[str]
+    lingering: Lock  # what the last render allowed and synced, unless --drop-retired lets go of that
     inherited: dict[str, bytes] | None
 
 
@@ -103,10 +103,10 @@ def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     settings = config.configure(written or layers.read_written(root), root)
     history = previous if previous and previous.cluster == settings.name else None  # a new name is a new cluster
     kept = retired.find(settings, history, drop=options.drop_retired)
-    permitted = history.permitted if history and not options.drop_retired else []
+    lingering = history if history and not options.drop_retired else Lock()
     layout = replace(topology.derive(settings), retired=tuple(kept))
     sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
-    return Draft(objects.draft(settings, layout, sources), previous, kept, permitted, options.inherited)
+    return Draft(objects.draft(settings, layout, sources), previous, kept, lingering, options.inherited)
 
 
 def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
@@ -114,10 +114,11 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     objects.complete(build, renderings)
     patches.apply(build)
     namespaces.label(build)
+    emptied.keep(build, draft.lingering.units)
     hashing.name_templates(build)
     machines = hashing.machines_digest(build)
     retired.keep(build, draft.retired)
-    output = delivery.deliver(build, draft.permitted)
+    output = delivery.deliver(build, draft.lingering.permitted)
     build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
     contents = files.lay_out(build, output)
     record = _record(draft, output, machines, contents)

@@ -135,3 +135,12 @@ def test_a_namespace_gets_the_strictest_level_that_its_pods_pass(new):
     }
     assert levels.items() >= {"monitoring": "restricted", "web": "baseline", "node-exporter": "privileged"}.items()
     assert "kube-system" not in levels
+
+
+def test_the_last_resource_is_pruned_like_any_other(new):
+    repo = new(commit=True).write("resources/workload/a.yaml", RESOURCE).render().commit()
+    (repo.root / "resources/workload/a.yaml").unlink()
+    assert repo.render().json("plan")["leftBehind"] == []
+    assert repo.one("Application", "demo-resources")["spec"]["syncPolicy"]["automated"]["allowEmpty"]
+    assert built(program("kustomize"), "build", repo.root / "rendered/workload/resources") == set()
+    assert not (repo.render("--drop-retired").root / "rendered/workload/resources").exists()

@@ -215,3 +215,12 @@ def test_a_repository_in_a_subfolder(tmp_path):
     Repo(tmp_path).commit()
     assert Repo(tmp_path / "my clusters/a").set("nodes.general.replicas=1").json("plan")["changes"][0]["machines"] == 2
     assert Repo(tmp_path / "my clusters/b").json("plan")["level"] == "none"
+
+
+def test_an_application_is_disarmed_before_it_is_deleted(new):
+    commands = left_behind(new("network: {cni: cilium}", commit=True).set("addons.cilium.delivery=helm")).values()
+    (command,) = (command for command in commands if "demo-cilium" in command)
+    assert re.fullmatch(
+        r"kubectl patch .*skip-reconcile.* && kubectl delete --namespace argocd application.argoproj.io/demo-cilium",
+        command,
+    )

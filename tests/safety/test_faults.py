@@ -97,7 +97,7 @@ def test_a_new_repository_appears_whole_or_not_at_all(new, tmp_path, fault):
         assert with_fault(lambda: scaffold.create(request), number, parent, fault) in (KILLED, REFUSED)
         assert not (parent / "demo").exists()
     scaffold.create(request)
-    assert (tree(parent / "demo"), os.listdir(parent)) == (expected, ["demo"])
+    assert (tree(parent / "demo"), [path.name for path in parent.iterdir()]) == (expected, ["demo"])
 
 
 @pytest.mark.isolated

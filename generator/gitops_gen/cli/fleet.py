@@ -67,7 +67,9 @@ def command() -> None:
 @format_option("text", "json")
 @click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
 @click.option("--upgrade", is_flag=True, help="Let a newer gitops-gen change machine templates.")
-@click.option("--drop-retired", is_flag=True, help="Drop the classes of pools that an earlier commit removed.")
+@click.option(
+    "--drop-retired", is_flag=True, help="Drop what was kept for pools and add-ons that an earlier commit removed."
+)
 def render(style: str, force: bool, upgrade: bool, drop_retired: bool, **selection: Any) -> None:
     """Create or update each cluster's repository under --output."""
     options = pipeline.Options(force, upgrade, drop_retired, Puller().when_needed)

@@ -16,7 +16,9 @@ from gitops_gen.errors import CheckError
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the output is not up to date.")
 @click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies, and rebuild a damaged lock.")
 @click.option("--upgrade", is_flag=True, help="Let a newer gitops-gen change machine templates.")
-@click.option("--drop-retired", is_flag=True, help="Drop the classes of pools that an earlier commit removed.")
+@click.option(
+    "--drop-retired", is_flag=True, help="Drop what was kept for pools and add-ons that an earlier commit removed."
+)
 def command(root: Path, check: bool, force: bool, upgrade: bool, drop_retired: bool) -> None:
     """Bring rendered/, charts/ and the lock up to date with the repository's inputs.
 

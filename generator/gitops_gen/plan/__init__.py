@@ -55,7 +55,7 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
     if before.name != after.name:
         machines = sum(group.size.max for group in before.groups.values())
         effect = f"is replaced by an empty cluster, which {creates}"
-        command = f"kubectl delete --namespace {before.name} cluster {before.name}"
+        command = f"kubectl delete --namespace {before.name} clusters.cluster.x-k8s.io {before.name}"
         return [
             Change(
                 Level.DESTRUCTIVE, f"cluster {before.name}", effect, machines, [f"name {before.name} -> {after.name}"]

@@ -7,70 +7,96 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gitops_gen.delivery.common import BOOTSTRAP, CRS, GITOPS
+from gitops_gen.delivery.helm_steps import FOLDER as HELM
 from gitops_gen.delivery.protection import is_protected
 from gitops_gen.hashing import is_template
-from gitops_gen.kube.objects import Identity
+from gitops_gen.kube.objects import Obj, identity
 from gitops_gen.kube.order import apply_order
 from gitops_gen.plan.comparison import Comparison, Placed
 from gitops_gen.plan.model import Change, Leftover
 from gitops_gen.plan.rules.addons import POLICIES, subject_of
 
+_OLD_ENGINE = "the old engine's own, which can go without deleting anything else"
+# Deleting the Application of a referenced chart would otherwise run that chart's delete hooks.
+_DISARM = '{"metadata":{"finalizers":null,"annotations":{"argocd.argoproj.io/skip-reconcile":"true"}}}'
+
 
 def objects_stay(comparison: Comparison) -> Iterator[Leftover]:
-    groups = defaultdict(list)
-    for (side, identity), old, new in comparison.altered:
-        is_borrowed = old and old.unit == POLICIES and identity.kind == "Namespace"  # the workloads in it are not ours
-        if (
-            old
-            and not new
-            and not is_borrowed
-            and identity.kind != "HelmRelease"
-            and (why := _why_it_stays(comparison, old))
-        ):
-            groups[not why.startswith("the old engine"), side, why].append((old.folder != BOOTSTRAP, identity))
-    for (_, side, why), found in sorted(groups.items()):
-        found.sort(key=lambda pair: apply_order(pair[1]), reverse=True)
-        identities = [identity for _, identity in sorted(found, key=lambda pair: pair[0])]  # a root goes first
-        yield Leftover(
-            f"{Change.count(len(found), None, 'object')} on the {side} cluster: {why}",
-            _deletion(comparison, side, identities),
-        )
+    groups: dict[tuple[str, str], list[Placed]] = defaultdict(list)
+    for (side, _), old, new in comparison.altered:
+        if old and not new and (why := _why_it_stays(comparison, old)):
+            groups[side, why].append(old)
+    for side, why in sorted(groups, key=lambda key: (key[1] != _OLD_ENGINE, key)):
+        found = sorted(groups[side, why], key=lambda one: apply_order(identity(one.body)), reverse=True)
+        found.sort(key=lambda one: one.folder != BOOTSTRAP or one.body["kind"] in ("AppProject", "GitRepository"))
+        what = f"{Change.count(len(found), None, 'object')} on the {side} cluster: {why}"
+        yield Leftover(what, _deletion(comparison, side, [one.body for one in found]))
 
 
 def _why_it_stays(comparison: Comparison, old: Placed) -> str:
-    before, after = comparison.before.lock, comparison.after.lock
-    was, now = before.units.get(old.unit), after.units.get(old.unit)
-    is_synced = comparison.after.snapshot.folder(old.folder) is not None
+    """Nothing if it is pruned, or if it is not ours to delete."""
     if old.folder == BOOTSTRAP or old.folder.startswith(GITOPS):
-        if before.engine != after.engine or old.folder == BOOTSTRAP:
-            return "the old engine's own, which can go without deleting anything else"
-        return "" if is_synced else "the folder that held them is no longer synced"
+        return _why_an_engines_object_stays(comparison, old)
+    if old.unit == POLICIES and old.body["kind"] == "Namespace":  # the workloads in it are someone else's
+        return ""
     if is_template(old.body):
         return "templates are never pruned; once this has synced, nothing uses these"
     if is_protected(old.body):
         return "these are never pruned; deleting them deletes what they hold"
+    was = comparison.before.lock.units.get(old.unit)
     if was and was.delivery == "crs":
         return "a ClusterResourceSet never deletes"
     if was and was.delivery == "helm":
-        is_chart = f"rendered/helm/values/{old.unit.partition('/')[2]}.yaml" in comparison.before.snapshot.files
-        return "" if is_chart else "install.sh never deletes"
-    if after.engine == "none" or before.engine != after.engine:
-        return "kubectl apply never deletes" if after.engine == "none" else "the new engine does not know them"
-    if old.folder == CRS:
+        return "" if _has_values_file(comparison, old.unit) else "install.sh never deletes"
+    return _why_the_engine_leaves_it(comparison, old)
+
+
+def _why_the_engine_leaves_it(comparison: Comparison, old: Placed) -> str:
+    before, after = comparison.before.lock, comparison.after.lock
+    is_synced = comparison.after.snapshot.folder(old.folder) is not None
+    if after.engine == "none":
+        return "kubectl apply never deletes"
+    if before.engine != after.engine:
+        return "the new engine does not know them"
+    if old.folder == CRS:  # when a set goes, its payloads go with it
         is_owned = is_synced and after.engine == "argocd" and old.body["kind"] == "ConfigMap"
         return "Argo CD never prunes an object that has an owner" * is_owned
-    return "" if is_synced and now and now.delivery == "sync" else "an add-on that is no longer synced keeps running"
+    now = after.units.get(old.unit)
+    is_pruned = old.unit == "management/argocd-registration" or (is_synced and now and now.delivery == "sync")
+    return "" if is_pruned else "an add-on that is no longer synced keeps running"
 
 
-def _deletion(comparison: Comparison, side: str, identities: list[Identity]) -> str:
-    by_namespace = defaultdict(list)
-    for group, kind, namespace, name in identities:
-        by_namespace[namespace].append(f"{kind.lower()}.{group}".rstrip(".") + f"/{name}")
-    commands = (
-        [*_kubectl(comparison, side), "delete", *(["--namespace", namespace] if namespace else []), *names]
-        for namespace, names in sorted(by_namespace.items(), key=lambda item: not item[0])
-    )
-    return " && ".join(map(shlex.join, commands))
+def _why_an_engines_object_stays(comparison: Comparison, old: Placed) -> str:
+    if old.body["kind"] == "HelmRelease":  # see `releases_stay`
+        return ""
+    if old.folder == BOOTSTRAP or comparison.before.lock.engine != comparison.after.lock.engine:
+        return _OLD_ENGINE
+    if is_protected(old.body):
+        return "the Application of a referenced chart is never pruned, and would keep syncing"
+    return "the source of a chart that is no longer referenced" * (old.body["kind"] == "HelmRepository")
+
+
+def _has_values_file(comparison: Comparison, unit: str) -> bool:
+    """Whether Helm installed the unit, and so removes what a later version of it lacks."""
+    return f"{HELM}/values/{unit.partition('/')[2]}.yaml" in comparison.before.snapshot.files
+
+
+def _deletion(comparison: Comparison, side: str, objects: list[Obj]) -> str:
+    """Namespaced objects first, since the others can take them along."""
+    commands, by_namespace = [], defaultdict(list)
+    for obj in objects:
+        group, kind, namespace, name = identity(obj)
+        where, what = (
+            ("--namespace", namespace) if namespace else (),
+            f"{kind.lower()}.{group}".rstrip(".") + f"/{name}",
+        )
+        by_namespace[where].append(what)
+        if kind == "Application" and is_protected(obj):
+            commands.append(["patch", *where, what, "--type", "merge", "--patch", _DISARM])
+    commands += [
+        ["delete", *where, *names] for where, names in sorted(by_namespace.items(), key=lambda item: not item[0])
+    ]
+    return " && ".join(shlex.join([*_kubectl(comparison, side), *command]) for command in commands)
 
 
 def _kubectl(comparison: Comparison, side: str) -> list[str]:
@@ -93,11 +119,7 @@ def releases_stay(comparison: Comparison) -> Iterator[Leftover]:
             suspend = f'kubectl patch {release} --type merge --patch \'{{"spec":{{"suspend":true}}}}\''
             what = f"the HelmRelease of {subject}, which would fight the new delivery; suspended, it uninstalls nothing"
             yield Leftover(what, f"{suspend} && kubectl delete {release}")
-        elif (
-            not now
-            and was.delivery == "helm"
-            and f"rendered/helm/values/{name}.yaml" in comparison.before.snapshot.files
-        ):
+        elif not now and was.delivery == "helm" and _has_values_file(comparison, unit):
             command = f"helm --kubeconfig {cluster}.kubeconfig uninstall --namespace {was.namespace} {name}"
             yield Leftover(f"the Helm release of {subject}", command)
         elif not now and was.release:
