@@ -73,12 +73,11 @@ def expressions_are_complete(config: Config) -> Iterator[Problem]:
                 yield config.problem((*path, "pci", index), "give vendor, device or class")
         for index, term in enumerate(cell["features"]["expressions"]):
             at = (*path, "expressions", index)
-            tests = {(*at, "matchExpressions", key): test for key, test in term["matchExpressions"].items()}
-            tests |= {(*at, "matchName"): term["matchName"]} if term["matchName"] else {}
-            if not tests:
+            tests = [((*at, "matchExpressions", key), test) for key, test in term["matchExpressions"].items()]
+            if not (tests or term["matchName"]):
                 yield config.problem(at, "give matchExpressions or matchName")
-            for place, test in tests.items():
-                if fault := _fault_of(test):
+            for place, test in [*tests, ((*at, "matchName"), term["matchName"])]:
+                if test and (fault := _fault_of(test)):
                     yield config.problem(place, *fault)
 
 
