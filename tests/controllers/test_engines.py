@@ -267,7 +267,7 @@ def test_argocd_sees_no_drift_in_what_cluster_api_fills_in(api, new, git_url):
         flags = [word for setting in settings for word in ("--set", setting)]
         url = f"{git_url}/{provider}"
         repo = new(EXAMPLES / f"{provider}.yaml", *flags, "--repo-url", url, folder=provider, commit=True)
-        api.infrastructure.stalled.add(f"on-{provider}")
+        api.withhold_workers(f"on-{provider}")
         api.management.shell("kubectl apply --server-side -k rendered/bootstrap", repo.root)
         commits[f"on-{provider}"] = git(repo.root, "rev-parse", "HEAD")
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
+from gitops_gen.kube.objects import dig
 from gitops_gen.snapshot.machines import CONTROL_PLANE
 from support import edits
 from support.controllers import model
@@ -15,7 +16,8 @@ from support.repo import Repo
 pytestmark = [pytest.mark.controllers, pytest.mark.isolated]
 
 LEVELS = ["safe", "disruptive", "destructive", "blocked"]
-SIDE_BY_SIDE = 6
+SIDE_BY_SIDE = 8
+ALL_POOLS_AT_ONCE = {"topology.cluster.x-k8s.io/upgrade-concurrency": "10"}
 REFUSALS = {
     "patch downgrade": "version cannot be decreased",
     "minor downgrade": "version cannot be decreased",
@@ -42,7 +44,7 @@ class Seen(NamedTuple):
 
 
 class Trial:
-    """One cluster, in a namespace of its own. No worker boots, unless an upgrade has to wait for it."""
+    """One cluster, in a namespace of its own. It gets no workers, unless an upgrade has to wait for it."""
 
     def __init__(self, api, edit, repo, namespace):
         self.api, self.edit, self.repo, self.namespace = api, edit, repo, namespace
@@ -51,22 +53,27 @@ class Trial:
 
     def create(self, base):
         if not self.is_upgrade:
-            self.api.infrastructure.stalled.add(self.namespace)
+            self.api.withhold_workers(self.namespace)
         self.api.trust("demo", self.namespace)
         assert self.api.apply(base, namespace=self.namespace) == []
+
+    def has_begun(self):
+        return any(dig(machine, "spec", "bootstrap", "dataSecretName") for machine in self.plane_machines())
 
     def change(self, base):
         self.wait(lambda: model.differences(self.api, self.namespace, base.machines) or not self.plane_machines())
         if self.is_upgrade:
             self.wait(lambda: self.api.unsettled(self.namespace))
+            self.api.management.merge(self.api.cluster(self.namespace), metadata={"annotations": ALL_POOLS_AT_ONCE})
+        assert self.outdated() == []
         self.before, self.first_sets = self.sizes(), self.machine_sets()
         self.refusals = self.api.apply(self.repo, tries=4, namespace=self.namespace)
+        if self.is_upgrade and not self.refusals:
+            self.finish_the_control_planes_upgrade()
 
     def observe(self):
         if self.refusals:
             return Seen("\n".join(self.refusals))
-        if self.is_upgrade:
-            self.finish_the_control_planes_upgrade()
         machines = self.repo.machines
         self.wait(lambda: not self.stall() and model.differences(self.api, self.namespace, machines))
         if stall := self.stall():
@@ -160,9 +167,13 @@ def test_controllers_do_what_plan_predicts(api, new, tmp_path, level):
     wrong = {}
     for start in range(0, len(trials), SIDE_BY_SIDE):
         batch = trials[start : start + SIDE_BY_SIDE]
-        for step in (Trial.create, Trial.change):
+        with api.infrastructure.fresh_start():
             for trial in batch:
-                step(trial, base)
+                trial.create(base)
+            for trial in batch:
+                trial.wait(lambda trial=trial: not trial.has_begun())
+        for trial in batch:
+            trial.change(base)
         for trial in batch:
             seen = trial.observe()
             trial.pause()

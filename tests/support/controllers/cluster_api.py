@@ -95,6 +95,18 @@ class ClusterApi:
         data = {"tls.crt": self.authority.ca.read_bytes(), "tls.key": self.authority.ca_key.read_bytes()}
         self.put_secret(name, f"{name}-ca", data, namespace)
 
+    def withhold_workers(self, namespace):
+        """Its MachineSets can then make no machine, which saves most of a cluster's cost."""
+        rule = {"apiGroups": ["bootstrap.cluster.x-k8s.io"], "apiVersions": ["*"], "resources": ["kubeadmconfigs"]}
+        policy = {
+            "matchConstraints": {"resourceRules": [rule | {"operations": ["CREATE"]}]},
+            "validations": [{"expression": f"!('{DEPLOYMENT_NAME}' in object.metadata.labels)"}],
+        }
+        selector = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}}}
+        binding = {"policyName": "no-workers", "validationActions": ["Deny"], "matchResources": selector}
+        self.management.put("ValidatingAdmissionPolicy", "", "no-workers", spec=policy)
+        self.management.put("ValidatingAdmissionPolicyBinding", "", namespace, spec=binding)
+
     def put_secret(self, cluster, name, data, namespace=None):
         labels = {"cluster.x-k8s.io/cluster-name": cluster}
         data = {key: encoded(text) for key, text in data.items()}

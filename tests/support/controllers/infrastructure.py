@@ -21,7 +21,7 @@ class Infrastructure(threading.Thread):
         self.management, self.workload = management.for_another_thread(), workload.for_another_thread()
         self.stopped = threading.Event()
         self.needs_cni = True
-        self.stalled = set()  # the namespaces in which no worker boots
+        self.booting = threading.Lock()
         self._done = set()
 
     def run(self):
@@ -33,17 +33,29 @@ class Infrastructure(threading.Thread):
         for cluster in self.management.all("Cluster"):
             if not dig(cluster, "status", "initialization", "infrastructureProvisioned"):
                 self._provision(cluster, {"controlPlaneEndpoint": self._endpoint()})
+        if self.booting.acquire(blocking=False):
+            try:
+                self._boot_machines()
+            finally:
+                self.booting.release()
+
+    def _boot_machines(self):
         ready = not self.needs_cni or bool(self.workload.find(*CNI))
         for machine in self.management.all("Machine"):
             state = (machine["metadata"]["uid"], ready)
             has_data = dig(machine, "spec", "bootstrap", "dataSecretName")
-            if has_data and state not in self._done and not self._is_stalled(machine):
+            if has_data and state not in self._done:
                 self._boot(machine, ready)
                 self._done.add(state)
 
-    def _is_stalled(self, machine):
-        metadata = machine["metadata"]
-        return metadata["namespace"] in self.stalled and "cluster.x-k8s.io/control-plane" not in metadata["labels"]
+    @contextlib.contextmanager
+    def fresh_start(self):
+        """Meanwhile no machine boots, and new clusters find no sign that kubeadm has run on the shared server."""
+        with self.booting:
+            self.workload.for_another_thread().client.request(
+                "DELETE", "/api/v1/namespaces/kube-system/configmaps?fieldSelector=metadata.name=kubeadm-config"
+            )
+            yield
 
     def _endpoint(self):
         return {"host": "localhost", "port": self.workload.client.port}

@@ -11,6 +11,9 @@ BUILT_IN = {
     **dict.fromkeys(["ConfigMap", "Namespace", "Node", "PersistentVolumeClaim", "Secret", "Service"], "v1"),
     **dict.fromkeys(["DaemonSet", "Deployment"], "apps/v1"),
     **dict.fromkeys(["CronJob", "Job"], "batch/v1"),
+    **dict.fromkeys(
+        ["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"], "admissionregistration.k8s.io/v1"
+    ),
     "TASPolicy": "telemetry.intel.com/v1alpha1",
 }
 OLDER_CONTRACT = ("AWS", "Azure", "GCP", "OpenStack")
