@@ -170,3 +170,11 @@ def test_files_that_a_config_names_come_along(tmp_path):
     run("new-cluster", "--config", "source/c.yaml")
     assert {"team/settings.yaml", "pods/etcd.yaml"} == tree(tmp_path / "tiny").keys() & tree(source.root).keys()
     run("render", "--check", "tiny")
+
+
+def test_a_folder_that_the_repository_around_it_ignores_is_one_of_its_own(tmp_path):
+    git(tmp_path, "init", "--quiet")
+    Repo(tmp_path).write(".gitignore", "/build/")
+    run("new-cluster", "demo", "--output", "build/demo")
+    assert git(tmp_path / "build/demo", "log", "--format=%s") == "Create the cluster demo"
+    assert "path" not in Repo(tmp_path / "build/demo").load("cluster.yaml")["gitops"]

@@ -15,15 +15,19 @@ from gitops_gen.charts.chart import Release
 from gitops_gen.charts.output import Document, parse, sections
 from gitops_gen.charts.values import SCHEMA_FILE
 from gitops_gen.errors import InputError
-from gitops_gen.programs import helm
+
+
+def can_batch(release: Release) -> bool:
+    """Helm versions disagree on what a null does to a subchart's values."""
+    return release.chart.bundled and not _has_null(release.values)
 
 
 def render_together(releases: list[Release]) -> list[list[Document]] | None:
     """The documents of releases that differ only in values, or None if they must be rendered one by one."""
+    from gitops_gen.programs import helm
+
     first, chart = releases[0], releases[0].chart
     values = {f"r{number}": release.values for number, release in enumerate(releases)}
-    if any(map(_has_null, values.values())):  # Helm versions disagree on what null does to a subchart
-        return None
     aliases = [{"name": chart.name, "version": chart.version, "alias": alias} for alias in values]
     parent = {"apiVersion": "v2", "name": "batch", "version": "1.0.0", "dependencies": aliases}
     # The values have met the schema already, and Helm would compile it again for every alias.

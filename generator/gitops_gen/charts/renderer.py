@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from gitops_gen import __version__
 from gitops_gen.cache import write_atomically
+from gitops_gen.charts.batch import can_batch, render_together
 from gitops_gen.charts.chart import Release
 from gitops_gen.charts.output import Document, documents
 from gitops_gen.errors import HostError, InputError
@@ -38,7 +39,7 @@ def render_all(releases: Sequence[Release], *, threads: int | None = None) -> li
     for key, release in dict(zip(keys, releases, strict=True)).items():
         if (cached := _from_cache(key)) is not None:
             done[key] = Rendering(cached)
-        elif release.chart.bundled:
+        elif can_batch(release):
             groups[release.chart, release.name, release.namespace, release.kube_version][key] = release
         else:
             groups[key][key] = release
@@ -72,8 +73,6 @@ def render_alone(release: Release) -> Rendering:
 
 
 def _render_group(group: dict[str, Release]) -> dict[str, Rendering]:
-    from gitops_gen.charts.batch import render_together
-
     releases = list(group.values())
     together = render_together(releases) if len(releases) > 1 else None
     renderings = map(render_alone, releases) if together is None else map(Rendering, together)

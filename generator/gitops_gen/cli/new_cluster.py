@@ -107,6 +107,8 @@ def _report(created: scaffold.Created) -> None:
                 parts = ", ".join(sorted(part.name for part in folder.glob("*") if part.is_dir()))
                 branch.add(Text.assemble(folder.name + "/" * folder.is_dir(), (f"  {parts}" * bool(parts), "dim")))
     Console().print(tree)
+    if created.work_tree:
+        click.echo(f"\nIt is part of the git repository {created.work_tree}, so nothing was committed.")
     warn(created.warnings)
     click.echo("\nNext steps:")
     for number, step in enumerate(_next_steps(created, where), 1):

@@ -119,7 +119,7 @@ def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
 
 def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Member]:
     """Inside a git work tree, the clusters that have no address of their own are folders of it."""
-    top = git.work_tree(output)
+    top = git.tracking_tree(output)
     origin = _normal(git.origin(top)) if top else ""
     urls = Counter(_normal(member.layer.text_at("gitops", "repoURL")) for member in members)
     placed = []

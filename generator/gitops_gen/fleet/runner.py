@@ -6,8 +6,10 @@ import contextlib
 import gc
 import math
 import os
+import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from itertools import islice
 from typing import TypeGuard
@@ -18,6 +20,7 @@ from gitops_gen.fleet.definition import Member
 from gitops_gen.fleet.inheritance import inheritance, inputs_of
 from gitops_gen.fleet.stamps import Stamp
 from gitops_gen.fleet.tasks import Rendering, Result, Task
+from gitops_gen.programs.process import die_with_parent
 
 _LARGEST_BATCH = 50
 
@@ -34,13 +37,21 @@ def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[
             yield from _run_batch(task, batch)
         return
     gc.freeze()  # the workers then share these pages, and their collector skips them
-    pool = ProcessPoolExecutor(jobs, initializer=gc.set_threshold, initargs=(50_000,))
+    pool = ProcessPoolExecutor(jobs, initializer=_become_worker)
     try:
         for done in as_completed([pool.submit(_run_batch, task, batch) for batch in batches]):
             yield from done.result()
+    except BrokenProcessPool:
+        raise HostError(Problem("a worker was killed, perhaps for lack of memory", hint="try a lower --jobs")) from None
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
+
+
+def _become_worker() -> None:
+    die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent lets the running batches finish
+    gc.set_threshold(50_000)  # a render makes many objects and few cycles
 
 
 def _run_batch(task: Task, members: list[Member]) -> list[Result]:

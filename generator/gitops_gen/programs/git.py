@@ -39,6 +39,14 @@ def work_tree(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
+def tracking_tree(folder: Path) -> Path | None:
+    """The work tree that `folder` would be part of: none if the one around it ignores the folder."""
+    if not (top := work_tree(folder)) or top == folder.resolve():
+        return top
+    is_ignored = _ask(top, "check-ignore", "--", f"./{folder.resolve().relative_to(top)}/")
+    return None if is_ignored else top
+
+
 def origin(top: Path) -> str:
     return _ask(top, "config", "--get", "remote.origin.url")
 

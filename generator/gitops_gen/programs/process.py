@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
+import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from gitops_gen.errors import HostError, Problem
 Argv = Sequence[str | Path]
 Environment = Mapping[str, str | None]
 
+_PR_SET_PDEATHSIG = 1
 _PROXIES = [
     name for scheme in ("http", "https", "all", "no") for name in (f"{scheme}_proxy", f"{scheme.upper()}_PROXY")
 ]
@@ -46,6 +50,12 @@ def run(
         raise HostError(Problem(message)) from None
     except OSError as error:
         raise cannot_start(argv[0], error) from None
+
+
+def die_with_parent() -> None:
+    """Have this process killed when its parent dies, even by `kill -9`, after which no clean-up can run."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def environment(changes: Environment | None) -> dict[str, str]:

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import itertools
 import secrets
-import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -18,12 +15,19 @@ from typing import TypeVar
 
 from gitops_gen import programs
 from gitops_gen.errors import HostError, Problem
-from gitops_gen.programs.process import ISOLATED, Argv, Environment, cannot_start, environment, last_line
+from gitops_gen.programs.process import (
+    ISOLATED,
+    Argv,
+    Environment,
+    cannot_start,
+    die_with_parent,
+    environment,
+    last_line,
+)
 from gitops_gen.rig.client import ApiError, Client
 from gitops_gen.rig.kubeadm import make_ca
 
 T = TypeVar("T")
-_PR_SET_PDEATHSIG = 1
 
 
 def free_port() -> int:
@@ -64,7 +68,7 @@ class Rig:
                     cwd=self.folder,
                     env=environment(ISOLATED | dict(env or {})),
                     start_new_session=True,
-                    preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+                    preexec_fn=die_with_parent,
                 )
         except OSError as error:
             raise cannot_start(argv[0], error) from None
@@ -161,8 +165,3 @@ class Rig:
         ours = [f"--{name}={value}" for name, value in flags.items() if f"--{name}" not in given]
         self.start([programs.find("kube-apiserver"), *ours, *extra], {"GOGC": "300"})
         return Client(port, folder / "apiserver.crt", token)
-
-
-def _die_with_parent() -> None:
-    """Even after `kill -9`, when no clean-up of ours can run."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

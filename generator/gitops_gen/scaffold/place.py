@@ -28,7 +28,7 @@ def inspect(root: Path) -> Site:
         is_ours = "cluster.yaml" in held
         hint = "to update it, run: gitops-gen render" if is_ours else "choose a new or empty folder with --output"
         raise InputError(Problem(f"{root} is not empty: it holds {held[0]}", hint=hint))
-    top = git.work_tree(root)
+    top = git.tracking_tree(root)
     is_fresh_clone = top == root.resolve() and not git.has_commits(root)
     return Site(root, top, None if is_fresh_clone else top)
 
