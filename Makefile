@@ -7,8 +7,7 @@ READY := .venv/.ready
 
 demo: $(READY)
 	rm -rf build/demo
-	$(BIN)/gitops-gen new-cluster demo --output build/demo --no-git \
-	  --repo-url https://git.example.com/platform/demo.git --set gitops.path=.
+	$(BIN)/gitops-gen new-cluster demo --output build/demo --repo-url https://git.example.com/platform/demo.git
 	$(BIN)/gitops-gen show nodes build/demo
 	$(BIN)/gitops-gen validate build/demo
 
