@@ -1,15 +1,18 @@
 """What plugs TAS and the adapter into the control plane, judged by kubeadm, openssl, the scheduler and the API server."""
 
+import fcntl
 import json
 import shutil
+import socket
 import stat
+import struct
 import subprocess
 
 import pytest
 
 from gitops_gen import yamlio
 from gitops_gen.rig import ApiError
-from support import stand_ins
+from support import network, stand_ins
 from support.programs import program
 from support.repo import tree
 from support.scheduling import LiveCluster, can_chown, control_plane_machine, mint, pod, tas_pod
@@ -42,14 +45,22 @@ def test_kubeadm_init_wires_the_static_pods(new, tmp_path):
     assert_wired(control_plane_machine(new(), tmp_path / "disk").static_pods())
 
 
+def add_bridge(address):
+    """kubeadm wants an interface other than loopback. This one leads nowhere."""
+    assert network.is_isolated()
+    add, set_address, set_flags, up = 0x89A0, 0x8916, 0x8914, 1
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, add, struct.pack("16s", b"bridge"))
+        fcntl.ioctl(
+            handle, set_address, struct.pack("16sH2x4s16x", b"bridge", socket.AF_INET, socket.inet_aton(address))
+        )
+        fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"bridge", up))
+
+
 @pytest.mark.isolated
 def test_kubeadm_join_wires_them_too(new, rig):
-    if not shutil.which("ip"):
-        pytest.skip("this needs iproute2")
     machine = control_plane_machine(new("kubernetesVersion: v1.34.3"), rig.folder / "disk")
-    # kubeadm wants an interface other than loopback. Both ends of this one stay in the private network.
-    for words in ("link add one type veth peer name two", "address add 10.0.0.2/24 dev one", "link set one up"):
-        subprocess.run(["ip", *words.split()], check=True)
+    add_bridge("10.0.0.2")
     token = "abcdef.0123456789abcdef"
     api = rig.api_server("--enable-bootstrap-token-auth", "--authorization-mode=AlwaysAllow")
     api.create(
