@@ -29,7 +29,11 @@ def test_without_nodes_one_machine_can_run_every_add_on(new):
     for name, obj in workloads.items():
         spec = pod_template(obj)["spec"]
         assert spec.get("nodeSelector", {}).items() <= labels.items(), name
-        assert not dig(spec, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"), name
+        terms = dig(
+            spec, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"
+        )
+        for needed in (expression for term in terms or [] for expression in term["matchExpressions"]):
+            assert needed["operator"] == "Exists" and needed["key"] in labels, name
         assert obj["spec"].get("replicas", 1) == 1, name
     # The first pool must not taint, and so replace, the control plane.
     before = plane.bootstrap

@@ -47,10 +47,10 @@ def once_for_all_entries(problems: list[Problem], source: Node) -> list[Problem]
         setting = _MACHINE_SETTING.fullmatch(problem.key) if problem.message == "this is required" else None
         if setting is None:
             kept.append(problem)
-        elif not any(entry.text_at("machine", setting[1]) for entry in makers):
+        elif not any(_has_setting(entry, setting[1]) for entry in makers):
             kept.append(source.problem(problem.message, problem.hint, ("nodeDefaults", "machine", setting[1])))
         else:
-            lacking = [entry for entry in makers if not entry.text_at("machine", setting[1])]
+            lacking = [entry for entry in makers if not _has_setting(entry, setting[1])]
             kept += [Problem(problem.message, e.at, f"{e.key}.machine.{setting[1]}", problem.hint) for e in lacking]
     return list(dict.fromkeys(kept))
 
@@ -68,6 +68,11 @@ def fill(data: dict[str, Any]) -> None:
             entry["replicas"] = 1
     if control_plane["schedulable"] is None:
         control_plane["schedulable"] = not any(entry["role"] == "worker" for entry in entries)
+
+
+def _has_setting(entry: Node, key: str) -> bool:
+    value = entry.get("machine", key)
+    return value is not None and not value.is_null
 
 
 def _role(entry: Node) -> str:
