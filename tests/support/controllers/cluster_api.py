@@ -43,13 +43,16 @@ class ClusterApi:
         assert network.is_isolated(), "these programs listen on every interface"
         self.rig, self.crds, self.authority = rig, crds, Authority(rig.folder / "authority")
         self._binaries = {manager: controller(manager) for manager in webhooks.KINDS}
-        flags = [
-            "--feature-gates=MutatingAdmissionPolicy=true",  # as a control plane with cells has it
+        policies = [  # for cells, and for `withhold_workers`
+            "--feature-gates=MutatingAdmissionPolicy=true",
             "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
+        ]
+        trust = [
             f"--client-ca-file={self.authority.ca}",
             f"--tls-sni-cert-key={self.authority.cert},{self.authority.key}:localhost",
         ]
-        self.management, self.workload = (Server(client, rig.folder) for client in rig.api_servers([], flags))
+        clients = rig.api_servers(policies, policies + trust)
+        self.management, self.workload = (Server(client, rig.folder) for client in clients)
         self.infrastructure = Infrastructure(self.management, self.workload)
 
     def start(self, *providers):
@@ -96,16 +99,18 @@ class ClusterApi:
         self.put_secret(name, f"{name}-ca", data, namespace)
 
     def withhold_workers(self, namespace):
-        """Its MachineSets can then make no machine, which saves most of a cluster's cost."""
-        rule = {"apiGroups": ["bootstrap.cluster.x-k8s.io"], "apiVersions": ["*"], "resources": ["kubeadmconfigs"]}
+        """Its MachineSets then make no machine, which saves most of a cluster's cost."""
+        rule = {"apiGroups": ["cluster.x-k8s.io"], "apiVersions": ["*"], "resources": ["machinesets"]}
+        mark = "Object{metadata: Object.metadata{annotations: {'cluster.x-k8s.io/disable-machine-create': 'true'}}}"
         policy = {
-            "matchConstraints": {"resourceRules": [rule | {"operations": ["CREATE"]}]},
-            "validations": [{"expression": f"!('{DEPLOYMENT_NAME}' in object.metadata.labels)"}],
+            "reinvocationPolicy": "Never",
+            "matchConstraints": {"resourceRules": [rule | {"operations": ["CREATE", "UPDATE"]}]},
+            "mutations": [{"patchType": "ApplyConfiguration", "applyConfiguration": {"expression": mark}}],
         }
         selector = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}}}
-        binding = {"policyName": "no-workers", "validationActions": ["Deny"], "matchResources": selector}
-        self.management.put("ValidatingAdmissionPolicy", "", "no-workers", spec=policy)
-        self.management.put("ValidatingAdmissionPolicyBinding", "", namespace, spec=binding)
+        binding = {"policyName": "no-workers", "matchResources": selector}
+        self.management.put("MutatingAdmissionPolicy", "", "no-workers", spec=policy)
+        self.management.put("MutatingAdmissionPolicyBinding", "", namespace, spec=binding)
 
     def put_secret(self, cluster, name, data, namespace=None):
         labels = {"cluster.x-k8s.io/cluster-name": cluster}

@@ -29,6 +29,8 @@ def run_pod(server, cron_job, **overrides):
     env |= {name: f"{disk}{value}" for name, value in env.items() if value.startswith(tuple(mounts.values()))}
     command = [_expanded(word, env) for word in container["command"]]
     env |= _credentials(server.client, namespace, pod["serviceAccountName"], disk)
+    if network.is_isolated():  # a mount that ends with the process
+        command = ["unshare", "--mount", "sh", "-c", 'mount --bind run /var/run && exec "$@"', "pod", *command]
     env["PATH"] = f"{program('kubectl').parent}:/usr/bin:/bin"
     return subprocess.run(command, env=env, cwd=disk, capture_output=True, text=True, timeout=120)
 
@@ -57,5 +59,4 @@ def _credentials(client, namespace, account, disk):
     folder.mkdir(parents=True)
     for name, text in {"token": token, "namespace": namespace, "ca.crt": client.ca_file.read_text()}.items():
         (folder / name).write_text(text)
-    network.mount(disk / "run", "/var/run")
     return {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(client.port)}

@@ -12,7 +12,7 @@ BUILT_IN = {
     **dict.fromkeys(["DaemonSet", "Deployment"], "apps/v1"),
     **dict.fromkeys(["CronJob", "Job"], "batch/v1"),
     **dict.fromkeys(
-        ["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"], "admissionregistration.k8s.io/v1"
+        ["MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"], "admissionregistration.k8s.io/v1beta1"
     ),
     "TASPolicy": "telemetry.intel.com/v1alpha1",
 }
