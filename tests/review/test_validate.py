@@ -225,3 +225,21 @@ def test_pulling_from_a_release(tmp_path, monkeypatch):
             schemas.pull(urls=[f"http://127.0.0.1:{server.server_port}/missing.yaml"])
         server.shutdown()
     assert list(schemas.available_crds()) == [("example.com", "Widget")]
+
+
+@pytest.mark.parametrize(
+    "resource",
+    [
+        "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: [{verbs: 1, resources: {a: b}, apiGroups: 2}]}",
+        "{apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {pod-security.kubernetes.io/enforce: []}}}",
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: a, namespace: monitoring}, spec: {template: {metadata: {annotations: [a]}, spec: {containers: 1}}}}",
+        charts.CRD.replace("{type: integer}", "{type: [], enum: 1}")
+        + "---\n{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}",
+    ],
+    ids=["role", "namespace", "pod", "CRD"],
+)
+def test_an_object_of_the_wrong_shape_is_reported_and_breaks_no_plan(repo, resource):
+    git(repo.root, "init", "--quiet")
+    repo.commit().write("resources/workload/a.yaml", resource).render()
+    assert repo.json("plan")["level"] == "safe"
+    assert messages(repo)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import Problem, did_you_mean
-from gitops_gen.kube.objects import Identity, Obj, dig, labels_of, maps_at
+from gitops_gen.kube.objects import Identity, Obj, dig, labels_of, maps_at, texts_at
 from gitops_gen.objects import Manifest
 
 
@@ -46,7 +46,7 @@ def classes_find_their_templates(subject: Subject) -> Iterator[Problem]:
         classes = _names(manifest.body, "class", "spec", "workers", "machineDeployments")
         for patch in maps_at(manifest.body, "spec", "patches"):
             for selector in (definition.get("selector") for definition in maps_at(patch, "definitions")):
-                named = dig(selector, "matchResources", "machineDeploymentClass", "names") or []
+                named = texts_at(selector, "matchResources", "machineDeploymentClass", "names")
                 missing = [str(name) for name in named if name not in classes and "*" not in str(name)]
                 if (dig(selector, "apiVersion"), dig(selector, "kind")) not in kinds or missing:
                     what = ", ".join(missing) or dig(selector, "kind")

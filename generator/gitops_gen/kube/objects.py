@@ -72,6 +72,18 @@ def dig(data: Any, *path: str) -> Any:
     return data
 
 
+def map_at(data: Any, *path: str) -> Obj:
+    """The map at `path`; an empty one if there is none. A user's object can hold anything anywhere."""
+    found = dig(data, *path)
+    return found if isinstance(found, dict) else {}
+
+
+def texts_at(data: Any, *path: str) -> list[str]:
+    """The items of the list at `path`, as text; none if there is no such list."""
+    items = dig(data, *path)
+    return [str(item) for item in items] if isinstance(items, list) else []
+
+
 def maps_at(data: Any, *path: str) -> list[Obj]:
     """The maps in the list at `path`; none if there is no such list."""
     items = dig(data, *path)

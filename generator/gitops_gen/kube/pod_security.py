@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from gitops_gen.kube.objects import Obj, containers, dig, maps_at
+from gitops_gen.kube.objects import Obj, containers, dig, map_at, maps_at, texts_at
 
 LEVELS = ("privileged", "baseline", "restricted")  # from the loosest to the strictest
 LABEL_PREFIX = "pod-security.kubernetes.io/"
@@ -46,7 +46,7 @@ def baseline_violations(template: Obj) -> Iterator[str]:
     for sysctl in maps_at(spec, "securityContext", "sysctls"):
         if str(sysctl.get("name")) not in _SAFE_SYSCTLS:
             yield f"sysctl {sysctl.get('name')}"
-    for key, value in (dig(template, "metadata", "annotations") or {}).items():
+    for key, value in map_at(template, "metadata", "annotations").items():
         if key.startswith(_APPARMOR_ANNOTATION) and value == "unconfined":
             yield "no AppArmor profile"
     yield from _context_violations(spec.get("securityContext"))
@@ -60,7 +60,7 @@ def baseline_violations(template: Obj) -> Iterator[str]:
 def _context_violations(context: object) -> Iterator[str]:
     if dig(context, "privileged") or dig(context, "windowsOptions", "hostProcess"):
         yield "privileged"
-    yield from (f"capability {c}" for c in _capabilities(context, "add") if c not in _BASELINE_CAPABILITIES)
+    yield from (f"capability {c}" for c in texts_at(context, "capabilities", "add") if c not in _BASELINE_CAPABILITIES)
     if dig(context, "procMount") not in (None, "Default"):
         yield "unmasked /proc"
     for field, name in (("seccompProfile", "seccomp"), ("appArmorProfile", "AppArmor")):
@@ -75,11 +75,6 @@ def _handler_hosts(container: Obj) -> Iterator[object]:
     handlers = [container.get(f"{probe}Probe") for probe in ("liveness", "readiness", "startup")]
     handlers += [dig(container, "lifecycle", hook) for hook in ("postStart", "preStop")]
     return (dig(handler, action, "host") for handler in handlers for action in ("httpGet", "tcpSocket"))
-
-
-def _capabilities(context: object, field: str) -> list[str]:
-    names = dig(context, "capabilities", field)
-    return [str(name) for name in names] if isinstance(names, list) else []
 
 
 def _is_restricted(spec: Obj) -> bool:
@@ -99,6 +94,6 @@ def _is_confined(context: object, pod: object) -> bool:
         and (dig(pod, "runAsNonRoot") if non_root is None else non_root) is True
         and dig(context, "runAsUser") != 0
         and bool(dig(context, "seccompProfile", "type") or dig(pod, "seccompProfile", "type"))
-        and "ALL" in _capabilities(context, "drop")
-        and set(_capabilities(context, "add")) <= {"NET_BIND_SERVICE"}
+        and "ALL" in texts_at(context, "capabilities", "drop")
+        and set(texts_at(context, "capabilities", "add")) <= {"NET_BIND_SERVICE"}
     )

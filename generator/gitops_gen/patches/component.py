@@ -112,9 +112,9 @@ def _read(source: Source, components: Components) -> Kustomization:
     problems = [
         node.problem("this is not available here", hint, (key,)) for key, hint in _REFUSED.items() if node.get(key)
     ]
-    known = (*_PATCH_FIELDS, *_FOLDER_FIELDS, *_PLUGIN_FIELDS, *_OTHER_FIELDS)
-    if unknown := sorted(node.fields.keys() - {*known, *_REFUSED}):
-        raise InputError(*(node.problem("unknown key", did_you_mean(key, known), (key,)) for key in unknown))
+    fields = (*_PATCH_FIELDS, *_FOLDER_FIELDS, *_PLUGIN_FIELDS, *_OTHER_FIELDS)
+    if unknown := sorted(node.fields.keys() - {*fields, *_REFUSED}):
+        raise InputError(*(node.problem("unknown key", did_you_mean(key, fields), (key,)) for key in unknown))
     for key, value in sorted(node.fields.items(), key=lambda item: (*_PATCH_FIELDS, item[0]).index(item[0])):
         for item in value.items:
             try:

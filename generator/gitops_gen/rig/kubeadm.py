@@ -10,7 +10,7 @@ from typing import Any
 from gitops_gen import programs, yamlio
 from gitops_gen.errors import HostError, Problem
 from gitops_gen.kube.cluster_api import file_contents
-from gitops_gen.kube.objects import Obj, dig
+from gitops_gen.kube.objects import Obj, dig, map_at, texts_at
 from gitops_gen.kube.version import Version
 from gitops_gen.programs.finder import version_of
 from gitops_gen.programs.pins import PINS
@@ -77,8 +77,8 @@ class Machine:
         """What Cluster API would hand to `kubeadm init`, for the nearest version that this kubeadm takes."""
         own = kubeadm_version()
         network = dig(self.cluster.cluster, "spec", "clusterNetwork")
-        ranges = {f"{key[:-1]}Subnet": ",".join(dig(network, key, "cidrBlocks") or []) for key in ("pods", "services")}
-        cluster = _in_kubeadms_words(self.group.kubeadm.get("clusterConfiguration") or {}) | {
+        ranges = {f"{key[:-1]}Subnet": ",".join(texts_at(network, key, "cidrBlocks")) for key in ("pods", "services")}
+        cluster = _in_kubeadms_words(map_at(self.group.kubeadm, "clusterConfiguration")) | {
             "kind": "ClusterConfiguration",
             "clusterName": self.cluster.name,
             "kubernetesVersion": str(max(Version.of_cluster(self.cluster.version), Version(1, own.minor - 1, 0))),
@@ -86,12 +86,12 @@ class Machine:
             "networking": ranges,
         }
         init = self._step("initConfiguration")
-        endpoint = init.get("localAPIEndpoint", {}) | {"advertiseAddress": ADDRESS}
+        endpoint = map_at(init, "localAPIEndpoint") | {"advertiseAddress": ADDRESS}
         return [init | {"kind": "InitConfiguration", "localAPIEndpoint": endpoint}, cluster]
 
     def _step(self, key: str) -> Obj:
-        step: Obj = _in_kubeadms_words(self.group.kubeadm.get(key) or {})
-        registration = {"name": "node"} | step.get("nodeRegistration", {}) | {"criSocket": _NO_RUNTIME}
+        step: Obj = _in_kubeadms_words(map_at(self.group.kubeadm, key))
+        registration = {"name": "node"} | map_at(step, "nodeRegistration") | {"criSocket": _NO_RUNTIME}
         if folder := dig(step, "patches", "directory"):
             step["patches"] = {"directory": str(self.on_disk(folder))}
         return step | {"nodeRegistration": registration}

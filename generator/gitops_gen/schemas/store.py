@@ -15,7 +15,7 @@ from typing import Any
 from gitops_gen import yamlio
 from gitops_gen.cache import write_atomically
 from gitops_gen.errors import HostError, InputError, Problem
-from gitops_gen.kube.objects import Obj, dig, maps_at, unlisted
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, unlisted
 from gitops_gen.paths import cache_dir
 from gitops_gen.schemas.sources import URLS
 
@@ -94,13 +94,11 @@ def _essentials(crd: Obj) -> Obj:
     spec = {key: value for key, value in crd["spec"].items() if key != "conversion"}
     versions = [version | {"schema": _without_prose(version.get("schema"))} for version in maps_at(spec, "versions")]
     kept = {
-        key: value
-        for key, value in (dig(crd, "metadata", "annotations") or {}).items()
-        if key.startswith("api-approved")
+        key: value for key, value in map_at(crd, "metadata", "annotations").items() if key.startswith("api-approved")
     }
     metadata = {
         "name": dig(crd, "metadata", "name"),
-        "labels": dig(crd, "metadata", "labels") or {},
+        "labels": map_at(crd, "metadata", "labels"),
         "annotations": kept,
     }
     return {

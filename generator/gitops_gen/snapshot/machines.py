@@ -11,7 +11,7 @@ from typing import Any
 
 from gitops_gen.checks import Subject
 from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, kubeadm_spec
-from gitops_gen.kube.objects import Obj, dig, maps_at
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, texts_at
 from gitops_gen.topology import Range
 
 CONTROL_PLANE = "control plane"  # no MachineDeployment can have this name
@@ -79,22 +79,26 @@ def machines_of(subject: Subject) -> Machines | None:
     if not (cluster and cluster_class):
         return None
     templates = {(m.body["kind"], m.identity.name): m.body for m in subject.management}
-    topology, spec = dig(cluster, "spec", "topology") or {}, cluster_class.get("spec") or {}
+    topology, spec = map_at(cluster, "spec", "topology"), map_at(cluster_class, "spec")
 
     def resolved(holder: Any, place: str, entry: Obj) -> Obj:
-        reference = dig(holder, "templateRef") or {}
-        template = templates.get((reference.get("kind"), str(reference.get("name"))), {"apiVersion": "", "kind": ""})
+        reference = map_at(holder, "templateRef")
+        template = templates.get(
+            (str(reference.get("kind")), str(reference.get("name"))), {"apiVersion": "", "kind": ""}
+        )
         settings = [*maps_at(topology, "variables"), *maps_at(entry, "variables", "overrides")]
-        variables = {v.get("name"): dig(v, "schema", "openAPIV3Schema", "default") for v in maps_at(spec, "variables")}
-        variables |= {variable.get("name"): variable.get("value") for variable in settings}
+        variables = {
+            str(v.get("name")): dig(v, "schema", "openAPIV3Schema", "default") for v in maps_at(spec, "variables")
+        }
+        variables |= {str(variable.get("name")): variable.get("value") for variable in settings}
         return _patched(template, maps_at(spec, "patches"), place, variables)
 
-    plane, entry = spec.get("controlPlane") or {}, topology.get("controlPlane") or {}
+    plane, entry = map_at(spec, "controlPlane"), map_at(topology, "controlPlane")
     machine, bootstrap = (
         resolved(holder, "controlPlane", entry) for holder in (plane.get("machineInfrastructure"), plane)
     )
     groups = {CONTROL_PLANE: MachineGroup(CONTROL_PLANE, CONTROL_PLANE, entry, plane, machine, bootstrap)}
-    classes = {entry.get("class"): entry for entry in maps_at(spec, "workers", "machineDeployments")}
+    classes = {str(entry.get("class")): entry for entry in maps_at(spec, "workers", "machineDeployments")}
     for entry in maps_at(topology, "workers", "machineDeployments"):
         name, pool = str(entry.get("name")), str(entry.get("class"))
         of_class = classes.get(pool, {})
@@ -115,7 +119,7 @@ def _patched(template: Obj, patches: list[Obj], place: str, variables: dict[Any,
             continue
         selected = (d for d in maps_at(patch, "definitions") if _selects(d.get("selector"), template, place))
         for operation in (operation for definition in selected for operation in maps_at(definition, "jsonPatches")):
-            source = operation.get("valueFrom") or {}
+            source = map_at(operation, "valueFrom")
             name, *fields = str(source.get("variable", "")).split(".")
             if (condition and not simple) or "template" in source or name == "builtin":
                 text = f"{condition} {source}"
@@ -133,7 +137,7 @@ def _patched(template: Obj, patches: list[Obj], place: str, variables: dict[Any,
 def _selects(selector: Any, template: Obj, place: str) -> bool:
     if (dig(selector, "apiVersion"), dig(selector, "kind")) != (template["apiVersion"], template["kind"]):
         return False
-    names = dig(selector, "matchResources", "machineDeploymentClass", "names") or []
+    names = texts_at(selector, "matchResources", "machineDeploymentClass", "names")
     return bool(dig(selector, "matchResources", place)) or any(
         fnmatch.fnmatchcase(place, f"class {name}") for name in names
     )

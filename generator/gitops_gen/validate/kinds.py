@@ -10,7 +10,7 @@ from typing import Any
 from gitops_gen import yamlio
 from gitops_gen.errors import Problem, did_you_mean
 from gitops_gen.kube import definitions
-from gitops_gen.kube.objects import Obj, dig, maps_at
+from gitops_gen.kube.objects import Obj, map_at, maps_at
 from gitops_gen.kube.schema import Fault, faults, validator_for
 from gitops_gen.kube.version import Version
 from gitops_gen.objects import Manifest
@@ -55,7 +55,9 @@ class Kinds:
         report.problems += [_located(fault, manifest, content, source) for fault in found]
 
     def _custom_faults(self, body: Obj, crd: Obj) -> list[Fault]:
-        served = {version.get("name"): version for version in maps_at(crd, "spec", "versions") if version.get("served")}
+        served = {
+            str(version.get("name")): version for version in maps_at(crd, "spec", "versions") if version.get("served")
+        }
         if not (version := served.get(body["apiVersion"].rpartition("/")[2])):
             return [
                 Fault(
@@ -64,10 +66,13 @@ class Kinds:
                     f"use {' or '.join(map(str, served))}",
                 )
             ]
-        schema = json.dumps(dig(version, "schema", "openAPIV3Schema") or {})
+        try:
+            compiled = _custom(json.dumps(map_at(version, "schema", "openAPIV3Schema")))
+        except (AttributeError, TypeError, ValueError):
+            return [Fault(("kind",), "the schema in its CRD is not valid")]
         in_metadata = faults(*_built_in(self._minor, _METADATA), body["metadata"])
         return [
-            *faults(*_custom(schema), body),
+            *faults(*compiled, body),
             *(fault._replace(path=("metadata", *fault.path)) for fault in in_metadata),
         ]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from gitops_gen import programs, yamlio
 from gitops_gen.errors import HostError, InputError, Problem, did_you_mean
 from gitops_gen.kube.cluster_api import by_name
-from gitops_gen.kube.objects import Obj, dig, maps_at
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at
 from gitops_gen.programs.process import ISOLATED, last_line
 from gitops_gen.report import Report
 from gitops_gen.rig import Client, Rig
@@ -83,11 +83,9 @@ def _scheduler_failure(node: Machine) -> str:
     except (OSError, InputError):
         return f"{path} is not written to the machine as YAML"
     if isinstance(config, dict):  # its credentials only exist on a real machine
-        config["clientConnection"] = (config.get("clientConnection") or {}) | {"kubeconfig": ""}
+        config["clientConnection"] = map_at(config, "clientConnection") | {"kubeconfig": ""}
         for extender in maps_at(config, "extenders"):
-            extender["tlsConfig"] = {
-                k: v for k, v in (extender.get("tlsConfig") or {}).items() if not k.endswith("File")
-            }
+            extender["tlsConfig"] = {k: v for k, v in map_at(extender, "tlsConfig").items() if not k.endswith("File")}
     (node.disk / "scheduler.yaml").write_text(yamlio.dump(config), encoding="utf-8")
     flags = [
         "--config=scheduler.yaml",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gitops_gen.errors import Problem
 from gitops_gen.kube import definitions
-from gitops_gen.kube.objects import Obj, dig, maps_at, pod_template
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, pod_template
 from gitops_gen.kube.order import apply_order
 from gitops_gen.objects import Manifest
 from gitops_gen.report import Report
@@ -90,7 +90,7 @@ def _is_retired(body: Obj) -> bool:
 
 
 def _pod_of(manifest: Manifest, template: Obj) -> Obj:
-    given = template.get("metadata") or {}
+    given = map_at(template, "metadata")
     metadata = {key: given[key] for key in ("labels", "annotations") if given.get(key)}
     names = (dig(claim, "metadata", "name") for claim in maps_at(manifest.body, "spec", "volumeClaimTemplates"))
     volumes = [

@@ -16,6 +16,10 @@ from gitops_gen.yamlio.node import Node, child_key
 from gitops_gen.yamlio.text import read_text
 
 _STANDARD_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|map|seq)")
+_PASTED = (
+    (re.compile("^ *\u00a0|[-:]\u00a0", re.MULTILINE), "this line holds a no-break space", "type an ordinary space"),
+    (re.compile("^```", re.MULTILINE), "this line is a Markdown fence", "remove it"),
+)
 _NOT_TEXT = re.compile("[\0\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # Kustomize, for one, makes U+0085 a space
 
 
@@ -66,8 +70,9 @@ def _syntax_problem(error: Any, text: str, name: str) -> Problem:
     line_text = "".join(text.split("\n")[mark.line : mark.line + 1])
     if "\t" in line_text[: mark.column + 1]:
         return Problem("YAML does not allow a tab here", at, hint="use spaces")
-    if "\u00a0" in line_text:
-        return Problem("this line holds a no-break space", at, hint="type an ordinary space in its place")
+    for pattern, message, hint in _PASTED:  # the parser may only stumble on the next line
+        if (found := pattern.search(text)) and (line := text.count("\n", 0, found.start()) + 1) <= at.line:
+            return Problem(message, Location(name, line), hint=hint)
     hint = "check the indentation, and quote text that holds ': ' or starts with a symbol"
     if (opened := error.context_mark) and opened.line != mark.line:
         hint += f"\nthe cause may be on line {opened.line + 1}"

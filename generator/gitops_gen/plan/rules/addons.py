@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from gitops_gen.delivery.common import BOOTSTRAP
 from gitops_gen.delivery.crs import APPLIED_ONCE
 from gitops_gen.delivery.protection import IRREPLACEABLE_KINDS
-from gitops_gen.kube.objects import Obj, dig, pod_template
+from gitops_gen.kube.objects import Obj, dig, map_at, pod_template
 from gitops_gen.lock import Delivered
 from gitops_gen.objects.model import LAYERS, RESOURCES
 from gitops_gen.plan.comparison import Comparison, Key, Placed
@@ -177,7 +177,7 @@ def tas_must_restart(comparison: Comparison) -> Iterator[Note]:
     remaining = {identity.name for _, identity in comparison.after.objects if identity.kind == "TASPolicy"}
     for (_, (_, kind, _, name)), old, new in comparison.altered:
         if old and kind == "TASPolicy":
-            before, after = (dig(placed and placed.body, "spec", "strategies") or {} for placed in (old, new))
+            before, after = (map_at(placed and placed.body, "spec", "strategies") for placed in (old, new))
             for strategy in sorted(before.keys() - after.keys()) if new else ():
                 yield Note(f"TAS keeps enforcing {strategy} of the policy {name} until you run: {restart}")
             if not new and name in remaining and before.keys() & {"deschedule", "labeling"}:

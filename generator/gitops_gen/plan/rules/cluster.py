@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gitops_gen.kube.objects import dig, maps_at
+from gitops_gen.kube.objects import dig, map_at, maps_at
 from gitops_gen.kube.version import Version
 from gitops_gen.plan.comparison import Comparison
 from gitops_gen.plan.diff import field_diffs
@@ -58,12 +58,12 @@ def provider_stays(comparison: Comparison) -> Iterator[Change]:
 
 def network_stays(comparison: Comparison) -> Iterator[Change]:
     before, after = (
-        dig(machines.cluster, "spec", "clusterNetwork") or {} for machines in (comparison.old, comparison.new)
+        map_at(machines.cluster, "spec", "clusterNetwork") for machines in (comparison.old, comparison.new)
     )
     for key in sorted(before.keys() | after.keys()):
         old, new = (dig(side.get(key), "cidrBlocks") or side.get(key) for side in (before, after))
         if old != new:
-            old, new = (",".join(side) if isinstance(side, list) else side for side in (old, new))
+            old, new = (",".join(map(str, side)) if isinstance(side, list) else side for side in (old, new))
             yield _blocked(comparison, f"network.{key}", "cannot change its network once it runs", old, new)
 
 
@@ -94,7 +94,8 @@ def kubeadm_basics_stay(comparison: Comparison) -> Iterator[Change]:
 
 def classes_in_use_stay(comparison: Comparison) -> Iterator[Change]:
     kept = {
-        entry.get("class") for entry in maps_at(comparison.new.cluster_class, "spec", "workers", "machineDeployments")
+        str(entry.get("class"))
+        for entry in maps_at(comparison.new.cluster_class, "spec", "workers", "machineDeployments")
     }
     in_use = {group.pool for group in comparison.old.groups.values() if group is not comparison.old.control_plane}
     for pool in sorted(in_use - kept) if not provider_changes(comparison) else ():

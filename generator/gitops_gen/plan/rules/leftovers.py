@@ -73,7 +73,7 @@ def _why_an_engines_object_stays(comparison: Comparison, old: Placed) -> str:
         return _OLD_ENGINE
     if is_protected(old.body):
         return "the Application of a referenced chart is never pruned, and would keep syncing"
-    return "the source of a chart that is no longer referenced" * (old.body["kind"] == "HelmRepository")
+    return "the source of a chart that is no longer referenced" if old.body["kind"] == "HelmRepository" else ""
 
 
 def _has_values_file(comparison: Comparison, unit: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from gitops_gen.kube.objects import Obj, dig
+from gitops_gen.kube.objects import Obj, dig, map_at
 from gitops_gen.plan.comparison import Comparison
 from gitops_gen.plan.diff import field_diffs
 from gitops_gen.plan.model import Change, Level
@@ -98,7 +98,8 @@ def machines_are_replaced(comparison: Comparison) -> Iterator[Change]:
 def _content(group: MachineGroup) -> Obj:
     """All that a machine is made from. Cluster API replaces it when any of this changes."""
     kubeadm = dict(group.kubeadm)
-    components = {key: value for key, value in kubeadm.pop("clusterConfiguration", {}).items() if key != "dns"}
+    components = {key: value for key, value in map_at(kubeadm, "clusterConfiguration").items() if key != "dns"}
+    kubeadm.pop("clusterConfiguration", None)
     return {
         "machine": dig(group.machine, "spec", "template", "spec"),
         "kubeadm": components | kubeadm,
@@ -171,15 +172,13 @@ def _settings(group: MachineGroup) -> Obj:
         *("bootstrap", "class", "failureDomain", "infrastructure", "machineInfrastructure", "metadata"),
         *("name", "replicas", "templateRef", "variables", "kubeadmConfigSpec"),
     )
-    plane = dig(group.bootstrap, "spec", "template", "spec") if group.name == CONTROL_PLANE else None
+    plane = map_at(group.bootstrap, "spec", "template", "spec") if group.name == CONTROL_PLANE else {}
     settings = {
-        key: value
-        for key, value in {**(plane or {}), **group.class_entry, **group.entry}.items()
-        if key not in elsewhere
+        key: value for key, value in {**plane, **group.class_entry, **group.entry}.items() if key not in elsewhere
     }
-    notes = dig(group.entry, "metadata", "annotations") or {}
+    notes = map_at(group.entry, "metadata", "annotations")
     return settings | {
-        "rollout": {key: value for key, value in settings.get("rollout", {}).items() if key != "after"} or None,
+        "rollout": {key: value for key, value in map_at(settings, "rollout").items() if key != "after"} or None,
         "labels": dig(group.entry, "metadata", "labels"),
         "annotations": {key: value for key, value in notes.items() if "autoscaler" not in key} or None,
         "dns": dig(group.kubeadm, "clusterConfiguration", "dns"),

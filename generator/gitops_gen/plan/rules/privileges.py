@@ -9,7 +9,7 @@ from gitops_gen import yamlio
 from gitops_gen.errors import InputError
 from gitops_gen.kube import pod_security
 from gitops_gen.kube.cluster_api import by_name, file_contents
-from gitops_gen.kube.objects import Obj, containers, dig, labels_of, maps_at, pod_template
+from gitops_gen.kube.objects import Obj, containers, dig, labels_of, maps_at, pod_template, texts_at
 from gitops_gen.plan.comparison import Comparison
 from gitops_gen.plan.model import Note
 from gitops_gen.snapshot import Machines
@@ -40,18 +40,18 @@ def roles_gain_rights(comparison: Comparison) -> Iterator[Note]:
 def _rights(role: Obj | None) -> set[tuple[str, str]]:
     rights = set()
     for rule in maps_at(role, "rules"):
-        named = [f" named {name}" for name in rule.get("resourceNames") or []] or [""]
-        groups = rule.get("apiGroups") or [""]
+        named = [f" named {name}" for name in texts_at(rule, "resourceNames")] or [""]
+        groups = texts_at(rule, "apiGroups") or [""]
         kinds = [
             f"{kind}.{group}".rstrip(".") + name
             for group in groups
-            for kind in rule.get("resources") or []
+            for kind in texts_at(rule, "resources")
             for name in named
         ]
         rights |= {
             (str(kind), str(verb))
-            for kind in [*kinds, *(rule.get("nonResourceURLs") or [])]
-            for verb in rule.get("verbs") or []
+            for kind in [*kinds, *texts_at(rule, "nonResourceURLs")]
+            for verb in texts_at(rule, "verbs")
         }
     return rights
 
@@ -82,7 +82,7 @@ def pod_security_loosens(comparison: Comparison) -> Iterator[Note]:
     for name, old, new in _bodies(comparison):
         if new["kind"] == "Namespace":
             before = labels_of(old).get(label, default_before) if old else default_before
-            levels.append((name, before, labels_of(new).get(label, default_after)))
+            levels.append((name, str(before), str(labels_of(new).get(label, default_after))))
     for name, before, after in levels:
         if before != after and {before, after} <= set(pod_security.LEVELS):
             if pod_security.loosest([before, after]) == after:
