@@ -18,7 +18,7 @@ from gitops_gen import yamlio
 from gitops_gen.blueprint import quoting, tokens
 from gitops_gen.blueprint.bytecode import CompiledTemplates
 from gitops_gen.errors import GitopsGenError, InputError, Location, Problem
-from gitops_gen.kube.merge import merge_values
+from gitops_gen.kube.merge import merge_values, without_nulls
 from gitops_gen.kube.names import fit, slug
 
 # These capture output, which at that point holds tokens in place of values.
@@ -43,6 +43,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "mirror": _mirror,
     "shell": quoting.shell,
     "slug": slug,
+    "without_nulls": without_nulls,
     "yaml": yamlio.dump,
 }
 

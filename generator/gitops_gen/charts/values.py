@@ -9,7 +9,7 @@ from typing import Any
 
 from gitops_gen import yamlio
 from gitops_gen.charts.chart import Chart
-from gitops_gen.kube.merge import merge_values
+from gitops_gen.kube.merge import merge_values, without_nulls
 from gitops_gen.kube.schema import Fault, faults, validator_for
 
 SCHEMA_FILE = "values.schema.json"
@@ -17,16 +17,10 @@ SCHEMA_FILE = "values.schema.json"
 
 def value_faults(chart: Chart, values: dict[str, Any]) -> Iterator[Fault]:
     schema, validator, defaults = _compiled(chart)
-    return faults(validator, schema, _without_nulls(merge_values(defaults, values)))
+    return faults(validator, schema, without_nulls(merge_values(defaults, values)))
 
 
 @functools.cache
 def _compiled(chart: Chart) -> tuple[Any, Any, Any]:
     schema = json.loads(chart.files[SCHEMA_FILE])
     return schema, validator_for(schema), yamlio.load(chart.files["values.yaml"])
-
-
-def _without_nulls(values: Any) -> Any:
-    if not isinstance(values, dict):
-        return values
-    return {key: _without_nulls(value) for key, value in values.items() if value is not None}

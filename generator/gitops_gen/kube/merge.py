@@ -24,6 +24,13 @@ def merge_values(weaker: Any, stronger: Any) -> Any:
     return weaker | {key: merge_values(weaker.get(key), value) for key, value in stronger.items()}
 
 
+def without_nulls(data: Any) -> Any:
+    """`data` as Helm or the API server keeps it: a null deletes its key."""
+    if isinstance(data, dict):
+        return {key: without_nulls(value) for key, value in data.items() if value is not None}
+    return [without_nulls(item) for item in data] if isinstance(data, list) else data
+
+
 def merge_objects(base: Any, partial: Any, field: str = "") -> Any:
     """Maps merge and null deletes. The lists of `MERGE_KEYS` merge by key; other lists are appended to."""
     if isinstance(base, dict) and isinstance(partial, dict):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterator
 
 from gitops_gen.errors import InputError, Location, Problem, raise_if_any
 from gitops_gen.kube import definitions
+from gitops_gen.kube.merge import without_nulls
 from gitops_gen.kube.objects import (
     Identity,
     Obj,
@@ -123,10 +125,7 @@ def _idle_images(build: Build, components: Components, results: list[Obj]) -> It
     """Kustomize is silent about an `images` entry that matches nothing, too."""
     templates = filter(None, map(pod_template, [*(manifest.body for manifest in build.manifests()), *results]))
     images = {str(container.get("image")) for template in templates for container in containers(template["spec"])}
-    names = {
-        image.partition("@")[0].rsplit(":", 1)[0] if ":" in image.rpartition("/")[2] else image.partition("@")[0]
-        for image in images
-    }
+    names = {re.sub(r"(:[^/@]*)?(@.*)?$", "", image) for image in images}  # with no tag or digest
     for kustomization in components.all.values():
         for entry in listed.items if (listed := kustomization.node.get("images")) else []:
             if (name := entry.text_at("name")) not in names | images and "*" not in name:
@@ -138,19 +137,9 @@ def _idle_images(build: Build, components: Components, results: list[Obj]) -> It
                 )
 
 
-def _meaning(obj: Obj) -> Obj:
+def _meaning(obj: Obj) -> object:
     """`obj` without what Kustomize drops on its own."""
-
-    def without_nulls(data: object) -> object:
-        if isinstance(data, dict):
-            return {key: without_nulls(value) for key, value in data.items() if value is not None}
-        return [without_nulls(item) for item in data] if isinstance(data, list) else data
-
-    return {
-        key: without_nulls(value)
-        for key, value in with_metadata(obj, annotations=annotations_of(obj)).items()
-        if value is not None
-    }
+    return without_nulls(with_metadata(obj, annotations=annotations_of(obj)))
 
 
 def _cannot_change(unit: Unit, manifest: Manifest, patched: Obj | None, at: Location) -> Problem | None:

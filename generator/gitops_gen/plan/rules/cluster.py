@@ -73,11 +73,23 @@ def infrastructure_changes(comparison: Comparison) -> Iterator[Change]:
     before, after = (dig(machines.infrastructure, *_SPEC) for machines in (comparison.old, comparison.new))
     fixed = [*comparison.config.provider_facts.get("immutable", []), "controlPlaneEndpoint"]
     for path in dict.fromkeys(fixed):
-        if (old := dig(before, *path.split("."))) != (new := dig(after, *path.split("."))):
+        if (old := _pluck(before, path.split("."))) != (new := _pluck(after, path.split("."))):
             yield _blocked(comparison, path, f"cannot change its {path}", old, new)
-    prefixes = tuple(f"{path}{end}" for path in fixed for end in ".[")
-    if others := [diff for diff in field_diffs(before, after) if not f"{diff.path}.".startswith(prefixes)]:
+    if others := list(field_diffs(_without(before, fixed), _without(after, fixed))):
         yield Change(Level.SAFE, "infrastructure", "is updated in place", 0, [diff.brief() for diff in others])
+
+
+def _pluck(data: Any, path: list[str]) -> Any:
+    """As `dig`, but through every item of a list."""
+    if isinstance(data, list) and path:
+        return [_pluck(item, path) for item in data]
+    return _pluck(dig(data, path[0]), path[1:]) if path else data
+
+
+def _without(data: Any, paths: list[str], at: str = "") -> Any:
+    if isinstance(data, dict):
+        return {key: _without(value, paths, f"{at}{key}.") for key, value in data.items() if at + key not in paths}
+    return [_without(item, paths, at) for item in data] if isinstance(data, list) else data
 
 
 def kubeadm_basics_stay(comparison: Comparison) -> Iterator[Change]:
