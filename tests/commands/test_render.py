@@ -130,3 +130,12 @@ def test_the_editors_schema_accepts_the_example_and_no_typo(new, example):
     assert repo.read("cluster.yaml").startswith("# yaml-language-server: $schema=cluster.schema.json\n")
     validator.validate(repo.load("cluster.yaml"))
     assert not validator.is_valid(repo.load("cluster.yaml") | {"nodes": [{"role": "worker", "replica": 1}]})
+
+
+def test_null_removes_a_field_of_a_machine_template(new):
+    machines = new(EXAMPLES / "aws.yaml", "--set", "nodes.gpu.machine.spec.iamInstanceProfile=null").machines
+    has_profile = {
+        group.pool: "iamInstanceProfile" in group.machine["spec"]["template"]["spec"]
+        for group in machines.groups.values()
+    }
+    assert has_profile == {"control plane": True, "general": True, "gpu": False}

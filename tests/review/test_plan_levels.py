@@ -88,3 +88,14 @@ def test_fail_on(repo, setting, failing):
         for level in ("safe", "disruptive", "destructive")
         if repo.run("plan", "--fail-on", level, code=None).exit_code
     ] == failing
+
+
+def test_only_part_of_a_lists_items_is_fixed(new):
+    repo = new(EXAMPLES / "openstack.yaml", commit=True)
+    assert [change["level"] for change in repo.set("provider.nameservers=[192.0.2.53]").json("plan")["changes"]] == [
+        "safe"
+    ]
+    assert (
+        repo.set("provider.nodeCIDR=10.77.0.0/24").json("plan", code=1)["changes"][0]["id"]
+        == "managedSubnets.cidr:10.77.0.0/24"
+    )
