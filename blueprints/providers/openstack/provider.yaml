@@ -25,7 +25,8 @@ immutable:
   - disablePortSecurity
   - externalNetwork
   - externalRouterIPs
-  - managedSubnets  # it would take new name servers, but a path cannot look inside a list
+  - managedSubnets.allocationPools
+  - managedSubnets.cidr
   - network
   - networkMTU
   - router
