@@ -139,3 +139,10 @@ def test_null_removes_a_field_of_a_machine_template(new):
         for group in machines.groups.values()
     }
     assert has_profile == {"control plane": True, "general": True, "gpu": False}
+
+
+def test_a_version_that_would_float_gets_a_warning(new):
+    assert (
+        "kubernetesVersion: not set, so a newer gitops-gen would upgrade"
+        in new().set("kubernetesVersion=null").run("render").stderr
+    )

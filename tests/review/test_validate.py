@@ -202,8 +202,9 @@ def test_without_schemas_until_they_are_pulled(repo, tmp_path, monkeypatch, crds
     monkeypatch.setenv("GITOPS_GEN_HELM", str(programs.find("helm")))
     monkeypatch.setenv("GITOPS_GEN_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("GITOPS_GEN_CRDS", raising=False)
-    note = "Cluster (cluster.x-k8s.io/v1beta2): there is no schema for this kind; run gitops-gen schemas pull"
-    assert note in repo.json("validate")["unchecked"]
+    note = "Cluster (cluster.x-k8s.io/v1beta2): there is no schema for this kind"
+    report = repo.json("validate")
+    assert (note in report["unchecked"], report["warnings"][0]["hint"]) == (True, "run: gitops-gen schemas pull")
     assert "there is no CRD file in" in run("schemas", "pull", "--from", repo.root / "patches", code=2).stderr
     Repo(tmp_path).write("crds/deep/all.yaml", yamlio.dump(crds["cluster.x-k8s.io", "Cluster"]))
     assert run("schemas", "pull", "--from", tmp_path / "crds").stdout.startswith("Cached 1 CRD in ")

@@ -103,9 +103,10 @@ def _report(created: scaffold.Created) -> None:
     for entry in sorted(created.root.iterdir(), key=lambda entry: (entry.is_dir(), entry.name)):
         if not entry.name.startswith("."):
             branch = tree.add(Text(entry.name + "/" * entry.is_dir()))
-            for folder in sorted(entry.iterdir()) if entry.name == "rendered" else ():
-                parts = ", ".join(sorted(part.name for part in folder.glob("*") if part.is_dir()))
-                branch.add(Text.assemble(folder.name + "/" * folder.is_dir(), (f"  {parts}" * bool(parts), "dim")))
+            for part in sorted(entry.iterdir()) if entry.name == "rendered" else ():
+                twig = branch.add(Text(part.name + "/" * part.is_dir()))
+                for folder in filter(Path.is_dir, sorted(part.glob("*"))):
+                    twig.add(Text(f"{folder.name}/", style="dim"))
     Console().print(tree)
     if created.work_tree:
         click.echo(f"\nIt is part of the git repository {created.work_tree}, so nothing was committed.")

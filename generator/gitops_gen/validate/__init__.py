@@ -35,11 +35,14 @@ def examine(root: Path, generated: pipeline.Generated, differences: list[Problem
         differences + [p for p in problems if not isinstance(p, Advice)], [], list(generated.build.warnings)
     )
     sources = {(folder.path, m.identity): m for folder in generated.output.folders for m in folder.manifests}
+    crds = schemas.available_crds()
     for side in (subject.management, subject.workload):
-        kinds = Kinds(config.version, schemas.available_crds(), [manifest.body for manifest in side])
+        kinds = Kinds(config.version, crds, [manifest.body for manifest in side])
         for manifest in side:
             source = sources.get((manifest.origin.file.rpartition("/")[0], manifest.identity))
             kinds.check(manifest, snapshot.files[manifest.origin.file], source, report)
     report.unchecked = sorted(set(report.unchecked))
+    if report.unchecked and not crds:
+        report.warnings.append(Problem("upstream's CRDs are not cached", hint="run: gitops-gen schemas pull"))
     report.note_unvendored(generated.build)
     return report

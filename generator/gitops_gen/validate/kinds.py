@@ -48,8 +48,7 @@ class Kinds:
         elif fault := self._not_served(body):
             found = [fault]
         else:
-            hint = "" if len(self._crds) > 10 else "; run gitops-gen schemas pull"
-            report.unchecked.append(f"{body['kind']} ({body['apiVersion']}): there is no schema for this kind{hint}")
+            report.unchecked.append(f"{body['kind']} ({body['apiVersion']}): there is no schema for this kind")
             return
         report.checked += 1
         report.problems += [_located(fault, manifest, content, source) for fault in found]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem
 from gitops_gen.kube.version import DEFAULT_KUBERNETES, OLDEST_KUBERNETES
+from gitops_gen.paths import LOCK_FILE
 
 _NODE_PREFIX = 24  # kube-controller-manager gives each node a /24 of the pod range
 _SERVICE_PREFIXES = range(12, 29)  # kubeadm wants at most 20 host bits, and room for ten addresses
@@ -33,6 +34,13 @@ def version_is_supported(config: Config) -> Iterator[Problem]:
     elif version.minor > DEFAULT_KUBERNETES.minor:
         message = f"{version} is newer than {newest}, the last version that this gitops-gen knows"
         yield config.advice(key, message, "check that your Cluster API supports it")
+
+
+def version_is_written(config: Config) -> Iterator[Problem]:
+    """`new-cluster` and a fleet write it in, so this is for a repository that has lost it."""
+    if not config.source.text_at("kubernetesVersion") and (config.root / LOCK_FILE).exists():
+        message = "not set, so a newer gitops-gen would upgrade this cluster"
+        yield config.advice(("kubernetesVersion",), message, f"write kubernetesVersion: {config.version}")
 
 
 def ranges_are_usable(config: Config) -> Iterator[Problem]:
@@ -79,4 +87,11 @@ def cni_suits_the_provider(config: Config) -> Iterator[Problem]:
         yield config.problem(("network", "cni"), message, "use calico or cilium")
 
 
-RULES = (name_is_free, version_is_supported, ranges_are_usable, ranges_leave_the_machines_alone, cni_suits_the_provider)
+RULES = (
+    name_is_free,
+    version_is_supported,
+    version_is_written,
+    ranges_are_usable,
+    ranges_leave_the_machines_alone,
+    cni_suits_the_provider,
+)
