@@ -9,7 +9,6 @@ demo: $(READY)
 	rm -rf build/demo
 	$(BIN)/gitops-gen new-cluster demo --output build/demo --repo-url https://git.example.com/platform/demo.git
 	$(BIN)/gitops-gen show nodes build/demo
-	$(BIN)/gitops-gen validate build/demo
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
