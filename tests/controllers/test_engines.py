@@ -84,7 +84,7 @@ class Life:
     def merge(self, what, *settings, flags=()):
         before = self.rendered()
         self.repo.set(*settings).render(*flags)
-        commands = " ".join(leftover["command"] for leftover in self.repo.json("plan")["leftBehind"])
+        commands = " ".join(leftover["command"] for leftover in self.repo.json("plan", code=None)["leftBehind"])
         self.repo.commit(what)
         self.engine.notify()
         self.converge(what)

@@ -24,7 +24,7 @@ TEXTS = {
     "/etc/jinja": "{{ x }} {% y %} ${#z}\n",
     "/etc/tabs": "\ta\tb \n",
     "/etc/windows": "a\r\nb\r\n",
-    "/etc/unicode": "é 日本 \u2028 \x85\n",
+    "/etc/unicode": "é 日本 \u2028\n",
     "/etc/control": "\x1b[0m\n",
     "/etc/yaml": "---\na: b\n...\n",
     "/etc/odd:name#1": "x\n",

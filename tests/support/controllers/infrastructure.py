@@ -32,7 +32,9 @@ class Infrastructure(threading.Thread):
     def _reconcile(self):
         for cluster in self.management.all("Cluster"):
             if not dig(cluster, "status", "initialization", "infrastructureProvisioned"):
-                self._provision(cluster, {"controlPlaneEndpoint": self._endpoint()})
+                # On the Cluster, because where a template names an endpoint the topology controller restores that.
+                self.management.merge(cluster, spec={"controlPlaneEndpoint": self._endpoint()})
+                self._provision(cluster, {})
         if self.booting.acquire(blocking=False):
             try:
                 self._boot_machines()

@@ -39,7 +39,8 @@ def _pairs(server, obj, group, version):
     yield "the size", spec["replicas"], min(max(spec["replicas"], group.size.min), group.size.max)
     labels = dig(group.entry, "metadata", "labels") or {}
     yield "the labels", {key: dig(template, "metadata", "labels", key) for key in labels}, labels
-    yield "the generation seen", dig(obj, "status", "observedGeneration"), obj["metadata"]["generation"]
+    # Not status.observedGeneration, which a control plane holds back while it cannot reach etcd.
+    yield "whether its controller has seen it", bool(condition(obj, "RollingOut")), True
 
 
 def _specs(server, namespace, live, modelled, *below):
