@@ -17,7 +17,8 @@ from pathlib import Path
 import pytest
 
 from gitops_gen import yamlio
-from gitops_gen.layers.editing import Setting, edit
+from gitops_gen.layers.editing import edit
+from gitops_gen.layers.settings import Setting
 from support.programs import program
 from support.repo import EXAMPLES, EXECUTABLE, PROJECT
 

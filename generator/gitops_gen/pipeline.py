@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,14 +20,14 @@ from gitops_gen import (
     patches,
     paths,
     topology,
-    yamlio,
 )
 from gitops_gen.errors import CheckError, InputError, Location, Problem, raise_if_any
 from gitops_gen.files import Changes
+from gitops_gen.files.record import digests, record
 from gitops_gen.hashing import retired
 from gitops_gen.kube.version import Version
-from gitops_gen.lock import ChartPin, Delivered, Lock
-from gitops_gen.objects import Build, Output, Unit, emptied, namespaces
+from gitops_gen.lock import Lock
+from gitops_gen.objects import Build, Output, emptied, namespaces
 from gitops_gen.objects.chart_sources import Pull
 from gitops_gen.yamlio import Node
 
@@ -121,9 +120,10 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     output = delivery.deliver(build, draft.lingering.permitted)
     build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
     contents = files.lay_out(build, output)
-    record = _record(draft, output, machines, contents)
-    contents |= (draft.inherited or {}) | {paths.LOCK_FILE: record.text().encode()}
-    return Generated(build, output, contents, record, previous)
+    inherited = digests(draft.inherited) if draft.inherited else (previous or Lock()).inherited
+    new_lock = replace(record(build, output, contents), machines=machines, retired=draft.retired, inherited=inherited)
+    contents |= (draft.inherited or {}) | {paths.LOCK_FILE: new_lock.text().encode()}
+    return Generated(build, output, contents, new_lock, previous)
 
 
 def save(root: Path, generated: Generated, options: Options) -> Outcome:
@@ -131,12 +131,8 @@ def save(root: Path, generated: Generated, options: Options) -> Outcome:
     changes, previous = generated.changes(root), generated.previous
     if changes.edited and not options.force:
         raise CheckError(*changes.hand_edits())
-    if (
-        previous
-        and previous.tool != __version__
-        and previous.machines != generated.lock.machines
-        and not options.upgrade
-    ):
+    is_upgrade = previous is not None and previous.tool != __version__
+    if previous and is_upgrade and previous.machines != generated.lock.machines and not options.upgrade:
         message = f"{previous.tool} rendered this repository, and {__version__} would change its machine templates"
         hint = "see what that replaces with: gitops-gen plan\nthen accept it with: gitops-gen render --upgrade"
         raise CheckError(Problem(message, Location(paths.LOCK_FILE), hint=hint))
@@ -148,35 +144,3 @@ def _usable(previous: Lock | None) -> Lock | None:
         message = f"gitops-gen {previous.tool} rendered this repository, and this is the older {__version__}"
         raise InputError(Problem(message, Location(paths.LOCK_FILE), hint="upgrade gitops-gen"))
     return previous
-
-
-def _record(draft: Draft, output: Output, machines: str, contents: dict[str, bytes]) -> Lock:
-    build = draft.build
-    copied = {unit.name: chart for unit in build.units if (chart := unit.chart) and chart.files and not chart.is_local}
-    return Lock(
-        cluster=build.config.name,
-        provider=build.config["provider"]["name"],
-        engine=build.config["gitops"]["engine"],
-        machines=machines,
-        pools=[pool.name for pool in build.topology.workers],
-        retired=draft.retired,
-        permitted=sorted(output.permitted),
-        charts={name: ChartPin(chart.name, chart.version, chart.repo, chart.digest) for name, chart in copied.items()},
-        units={
-            f"{unit.side}/{unit.name}": Delivered(unit.delivery, unit.namespace, _release(unit), "true" * unit.critical)
-            for unit in build.units
-        },
-        inherited=_digests(draft.inherited) if draft.inherited else (draft.previous or Lock()).inherited,
-        files=_digests(contents),
-    )
-
-
-def _digests(contents: dict[str, bytes]) -> dict[str, str]:
-    return {name: lock.digest(content) for name, content in contents.items()}
-
-
-def _release(unit: Unit) -> str:
-    if not (chart := unit.referenced_chart):
-        return ""
-    values = hashlib.sha256(yamlio.dump(unit.values).encode()).hexdigest()[:8]
-    return f"{chart.repo}/{chart.name} {chart.version} {values}"

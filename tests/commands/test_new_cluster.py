@@ -178,3 +178,8 @@ def test_a_folder_that_the_repository_around_it_ignores_is_one_of_its_own(tmp_pa
     run("new-cluster", "demo", "--output", "build/demo")
     assert git(tmp_path / "build/demo", "log", "--format=%s") == "Create the cluster demo"
     assert "path" not in Repo(tmp_path / "build/demo").load("cluster.yaml")["gitops"]
+
+
+def test_a_value_that_is_empty_or_looks_like_a_comment_is_text(new):
+    repo = new("", "--set", "controlPlane.scheduler.extraArgs.a=#fff", "--set", "controlPlane.scheduler.extraArgs.b=")
+    assert repo.json("show", "config")["controlPlane"]["scheduler"]["extraArgs"] == {"a": "#fff", "b": ""}

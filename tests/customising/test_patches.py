@@ -180,3 +180,11 @@ def test_no_input_is_read_through_a_link_that_leaves(new, tmp_path, link):
     (repo.root / link).parent.mkdir(exist_ok=True)
     (repo.root / link).symlink_to(tmp_path / "outside.yaml")
     assert "symbolic link" in repo.error()
+
+
+def test_a_patch_may_replace_all_of_an_objects_annotations(new):
+    repo = new().patch(
+        "patches: [{target: {kind: Cluster|Deployment}, patch: '[{op: add, path: /metadata/annotations, value: {a: b}}]'}]"
+    )
+    assert repo.render().one("Cluster", folder="management/cluster")["metadata"]["annotations"]["a"] == "b"
+    assert repo.one("Deployment", folder="workload/tas")["metadata"]["annotations"] == {"a": "b"}

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 from gitops_gen import yamlio
 from gitops_gen.cli import cli
-from gitops_gen.layers.editing import Setting, edit
+from gitops_gen.layers.editing import edit
+from gitops_gen.layers.settings import Setting
 from gitops_gen.snapshot import Snapshot, machines_of
 
 PROJECT = Path(__file__).resolve().parents[2]

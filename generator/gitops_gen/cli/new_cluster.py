@@ -14,7 +14,7 @@ from gitops_gen import scaffold
 from gitops_gen.cli import questions
 from gitops_gen.cli.common import warn
 from gitops_gen.errors import InputError, Problem
-from gitops_gen.layers.editing import Setting
+from gitops_gen.layers.settings import Setting
 
 _KEYS = {
     "provider": "provider.name",

@@ -12,7 +12,7 @@ from gitops_gen.cli.common import printable
 from gitops_gen.config.schema.validators import BadValueError, Name
 from gitops_gen.errors import Problem
 from gitops_gen.layers import DEFAULT_PROVIDER
-from gitops_gen.layers.editing import Setting
+from gitops_gen.layers.settings import Setting
 
 _ANSWER = "your answer"
 _ASKABLE = re.compile(r"(provider|nodeDefaults\.machine)(\.\w+)+")

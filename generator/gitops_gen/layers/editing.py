@@ -1,87 +1,20 @@
-"""`--set` and flags: as a layer, for errors that name them, and as an edit that keeps the file's comments."""
+"""Writing settings into cluster.yaml, with its comments and its layout kept."""
 
 from __future__ import annotations
 
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from gitops_gen import yamlio
-from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.layers.merge import SIZES
+from gitops_gen.layers.settings import Setting
 from gitops_gen.yamlio import Node
-from gitops_gen.yamlio.node import child_key
 from gitops_gen.yamlio.scalars import needs_quotes, resolve
 
-_ROLES = ("control-plane", "worker", "external-load-balancer", "external-etcd")
-_KEYS_WITH_DOTS = ("labels", "selector")
-
-
-class Setting(NamedTuple):
-    path: tuple[str, ...]
-    value: Node
-
-    @classmethod
-    def of(cls, path: str, value: Any, source: str) -> Setting:
-        """A value from the flag or question that messages call `source`."""
-        return cls(tuple(path.split(".")), Node.of(value, Location(source), path))
-
-    @classmethod
-    def parse(cls, text: str) -> Setting:
-        r"""`KEY=VALUE`, with a dotted key and a YAML value. `\.` is a dot that does not separate."""
-        key, equals, value = text.partition("=")
-        steps = [step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", key.strip())]
-        at = Location("--set")
-        if not (equals and all(steps)):
-            raise InputError(
-                Problem(f"expected KEY=VALUE, found {text!r}", at, hint="as in: --set nodes.general.replicas=5")
-            )
-        if "[" in key or (steps[0] == "nodes" and "".join(steps[1:2]).isdecimal()):
-            hint = "give an entry of nodes by its name, and any other list whole, as in: --set 'overlays=[dev]'"
-            raise InputError(Problem("a key cannot hold an index", at, key, hint))
-        if steps[0] == "nodes" and steps[2:] == ["name"]:
-            raise InputError(Problem("an entry cannot be renamed this way", at, key, "edit the name in cluster.yaml"))
-        if cut := next(
-            (n + 1 for n, step in enumerate(steps[:-1]) if step in _KEYS_WITH_DOTS and "values" not in steps[:n]),
-            0,
-        ):
-            steps[cut:] = [".".join(steps[cut:])]
-        try:
-            node, *_ = yamlio.read_documents(value, "--set") or [
-                Node("null" if value.strip() else "", at, quoted=not value.strip())
-            ]
-        except InputError as error:
-            raise InputError(Problem(error.problems[0].message, at, key, error.problems[0].hint)) from None
-        return cls(tuple(steps), _placed(node, at, key))
-
-    def layer(self) -> Node:
-        node = self.value
-        for depth in reversed(range(len(self.path))):
-            key = ".".join(self.path[:depth])
-            if depth == 1 and self.path[0] == "nodes":
-                name = Node.of(_identifying(self.path[1]), node.at, node.key).fields
-                entry = replace(
-                    node,
-                    value=name | (Node.of({"enabled": False}, node.at).fields if node.is_null else node.fields),
-                )
-                node = Node([entry if node.is_null or node.fields else node], node.at, key)
-            else:
-                node = Node({self.path[depth]: node}, node.at, key)
-        return node
-
-
-def _identifying(name: str) -> dict[str, str]:
-    return {"role" if name in _ROLES else "name": name}
-
-
-def _placed(node: Node, at: Location, key: str) -> Node:
-    if isinstance(node.value, dict):
-        return Node({name: _placed(child, at, child_key(key, name)) for name, child in node.value.items()}, at, key)
-    if isinstance(node.value, list):
-        return Node([_placed(child, at, child_key(key, n)) for n, child in enumerate(node.value)], at, key)
-    return replace(node, at=at, key=key)
+# An empty section says nothing and `null` deletes, but ruamel.yaml would read both as None.
+_BLANK = "gitops-gen-blank"
 
 
 def edit(text: str, settings: Sequence[Setting]) -> str:
@@ -103,10 +36,6 @@ def edit(text: str, settings: Sequence[Setting]) -> str:
     stream = io.StringIO()
     editor.dump(document, stream)
     return stream.getvalue().replace(f": {_BLANK}", ":")
-
-
-# An empty section says nothing and `null` deletes, but ruamel.yaml would read both as None.
-_BLANK = "gitops-gen-blank"
 
 
 def _with_empty_sections(text: str) -> str:

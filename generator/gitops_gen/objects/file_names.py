@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from gitops_gen.kube.names import fit
+from gitops_gen.kube.objects import Identity
 from gitops_gen.kube.order import apply_order
 from gitops_gen.objects.model import Manifest
 
@@ -15,20 +16,21 @@ _UNSAFE = re.compile(r"[^-a-z0-9_.]+")
 
 def file_names(manifests: list[Manifest]) -> dict[str, Manifest]:
     """In the order of applying. Only objects that would share a name get longer ones."""
-    ordered = sorted(((m.identity, m) for m in manifests if m.verbatim != b""), key=lambda pair: apply_order(pair[0]))
-    stems = [_stem(one.kind, manifest.stable_name or one.name) for one, manifest in ordered]
-    shared = Counter(stems)
-    stems = [
-        _stem(one.kind, one.namespace, one.name) if shared[stem] > 1 else stem
-        for stem, (one, _) in zip(stems, ordered, strict=True)
-    ]
-    shared = Counter(stems)
-    return {
-        f"{stem}-{hashlib.sha256(repr(tuple(one)).encode()).hexdigest()[:8]}.yaml"
-        if shared[stem] > 1
-        else f"{stem}.yaml": manifest
-        for stem, (one, manifest) in zip(stems, ordered, strict=True)
-    }
+    written = (manifest for manifest in manifests if manifest.verbatim != b"")  # an encrypted file is written once
+    ordered = sorted(written, key=lambda manifest: apply_order(manifest.identity))
+    stems = [_stem(manifest.body["kind"], manifest.stable_name or manifest.identity.name) for manifest in ordered]
+    for longer in (_with_namespace, _with_hash):
+        shared = Counter(stems)
+        stems = [longer(m.identity) if shared[stem] > 1 else stem for stem, m in zip(stems, ordered, strict=True)]
+    return {f"{stem}.yaml": manifest for stem, manifest in zip(stems, ordered, strict=True)}
+
+
+def _with_namespace(identity: Identity) -> str:
+    return _stem(identity.kind, identity.namespace, identity.name)
+
+
+def _with_hash(identity: Identity) -> str:
+    return f"{_with_namespace(identity)}-{hashlib.sha256(' '.join(identity).encode()).hexdigest()[:8]}"
 
 
 def _stem(*parts: str) -> str:

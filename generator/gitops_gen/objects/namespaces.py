@@ -60,24 +60,26 @@ def label(build: Build) -> None:
     """Give each add-on's namespace the strictest level that its pods pass, unless it has one already."""
     levels: dict[str, list[str]] = {}
     for unit in build.side("workload"):
-        found = levels.setdefault(unit.namespace, [])
-        if unit.pod_security:
-            found.append(unit.pod_security)
-        elif unit.referenced_chart:  # we cannot see its pods, so it keeps what the cluster would give it
-            found.append(
-                build.config["podSecurity"]["enforce"] if build.config["podSecurity"]["enabled"] else "privileged"
-            )
-    addon_namespaces = {unit.namespace for unit in build.side("workload") if unit.chart or unit.pod_security}
+        if unit.chart or unit.pod_security:
+            levels.setdefault(unit.namespace, []).extend(_declared_level(build, unit))
     for unit in build.side("workload"):
         for manifest in unit.manifests:
             namespace = manifest.identity.namespace
-            is_set = unit.pod_security and namespace == unit.namespace
-            if namespace in addon_namespaces and not is_set and (template := pod_template(manifest.body)):
+            is_declared = unit.pod_security and namespace == unit.namespace
+            if namespace in levels and not is_declared and (template := pod_template(manifest.body)):
                 levels[namespace].append(pod_security.strictest_level(template))
     for manifest in build.manifests("workload"):
-        _, kind, _, name = manifest.identity
-        level = pod_security.loosest(levels[name]) if kind == "Namespace" and name in addon_namespaces else ""
-        if level:
-            level = labels_of(manifest.body).get(f"{pod_security.LABEL_PREFIX}enforce", level)
+        if manifest.body["kind"] == "Namespace" and (needed := levels.get(manifest.identity.name)):
+            written = labels_of(manifest.body)
+            level = written.get(f"{pod_security.LABEL_PREFIX}enforce", pod_security.loosest(needed))
             ours = {f"{pod_security.LABEL_PREFIX}{mode}": level for mode in ("enforce", "audit", "warn")}
-            manifest.body = with_metadata(manifest.body, labels=ours | labels_of(manifest.body))
+            manifest.body = with_metadata(manifest.body, labels=ours | written)
+
+
+def _declared_level(build: Build, unit: Unit) -> list[str]:
+    if unit.pod_security:
+        return [unit.pod_security]
+    if not unit.referenced_chart:
+        return []
+    cluster = build.config["podSecurity"]  # we cannot see its pods, so it keeps what the cluster would give it
+    return [cluster["enforce"] if cluster["enabled"] else "privileged"]

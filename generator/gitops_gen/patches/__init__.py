@@ -16,7 +16,7 @@ def apply(build: Build) -> None:
     components = read_components(list(_sources(build.config)))
     build.warnings += components.advice
     if components.tops:
-        from gitops_gen.patches.kustomize import run_over
+        from gitops_gen.patches.results import run_over
 
         run_over(build, components)
 

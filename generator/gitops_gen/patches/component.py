@@ -76,6 +76,15 @@ class Components:
     files: dict[str, Path] = field(default_factory=dict)  # by label: every other file that Kustomize may read
     advice: list[Advice] = field(default_factory=list)
 
+    @property
+    def patches(self) -> list[Patch]:
+        return [patch for kustomization in self.all.values() for patch in kustomization.patches]
+
+    @property
+    def location(self) -> Location:
+        """Where to report what no single patch caused."""
+        return Location(self.tops[-1].source.label(self.tops[-1].file))
+
 
 def read_components(sources: list[Source]) -> Components:
     components, present = Components(), []

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import re
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from gitops_gen import programs, yamlio
-from gitops_gen.kube.objects import Obj
+from gitops_gen.kube.objects import Obj, malformed
 from gitops_gen.patches.component import Components, Patch
 from gitops_gen.patches.merge_keys import openapi
 
@@ -21,12 +20,8 @@ class KustomizeError(Exception):
     """Kustomize failed. The text is the part of its message that is about the input."""
 
 
-def all_patches(components: Components) -> list[Patch]:
-    return [patch for kustomization in components.all.values() for patch in kustomization.patches]
-
-
-def kustomize(objects: list[Obj], components: Components, minor: int, applies: Callable[[int], bool]) -> list[Obj]:
-    """Apply the patches whose numbers `applies` accepts. Whatever any patch aims at gets its `MARK`."""
+def kustomize(objects: list[Obj], components: Components, minor: int, count: int) -> list[Obj]:
+    """Apply the first `count` patches. Whatever any patch at all aims at gets its `MARK`."""
     with tempfile.TemporaryDirectory(prefix="gitops-gen-") as name:
         top = Path(name)
         for label, path in components.files.items():
@@ -35,7 +30,7 @@ def kustomize(objects: list[Obj], components: Components, minor: int, applies: C
         for label, kustomization in components.all.items():
             entries = []
             for patch in kustomization.patches:
-                entries += [_marker(number, patch), *([patch.entry] if applies(number) else [])]
+                entries += [_marker(number, patch), *([patch.entry] if number < count else [])]
                 number += 1
             content = kustomization.other_fields | ({"patches": entries} if entries else {})
             _write(top / "in" / label / kustomization.file, yamlio.dump(content).encode())
@@ -52,7 +47,10 @@ def kustomize(objects: list[Obj], components: Components, minor: int, applies: C
         done = programs.run([programs.find("kustomize"), "build", "."], cwd=top, env={"PATH": ""})
         if done.returncode:
             raise KustomizeError(_reason(done.stderr.decode(errors="replace").replace(f"{top.resolve()}/in/", "")))
-    return yamlio.load_all(done.stdout)
+    patched = yamlio.load_all(done.stdout)
+    if reason := next(filter(None, map(malformed, patched)), ""):
+        raise KustomizeError(f"the result is not an object: {reason}")
+    return patched
 
 
 def _marker(number: int, patch: Patch) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gitops_gen import files, layers, paths, pipeline, yamlio
 from gitops_gen.errors import Problem
-from gitops_gen.layers.editing import Setting, edit
+from gitops_gen.layers.editing import edit
+from gitops_gen.layers.settings import Setting
 from gitops_gen.programs import git
 from gitops_gen.scaffold import inputs, place, skeleton
 from gitops_gen.scaffold.inputs import Request

@@ -12,7 +12,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.config import Config
 from gitops_gen.config.schema.validators import BadValueError, Name
 from gitops_gen.errors import InputError, Problem
-from gitops_gen.layers.editing import Setting
+from gitops_gen.layers.settings import Setting
 from gitops_gen.yamlio import Node
 
 _STARTER = "starter.yaml"

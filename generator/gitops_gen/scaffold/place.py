@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gitops_gen.config import Config
 from gitops_gen.config.rules.gitops import as_ssh_url, has_credential
 from gitops_gen.errors import InputError, Problem
-from gitops_gen.layers.editing import Setting
+from gitops_gen.layers.settings import Setting
 from gitops_gen.programs import git
 from gitops_gen.yamlio import Node
 
