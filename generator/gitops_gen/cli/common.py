@@ -16,6 +16,7 @@ import click
 
 from gitops_gen.errors import GitopsGenError, HostError, Problem
 from gitops_gen.paths import find_repository
+from gitops_gen.words import counted
 
 if TYPE_CHECKING:
     from gitops_gen.pipeline import Outcome
@@ -83,10 +84,6 @@ def print_json(data: Any) -> None:
     click.echo(json.dumps(data, indent=2))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def print_outcome(outcome: Outcome) -> None:
     changes = outcome.changes
     warn(outcome.generated.build.warnings)
@@ -95,7 +92,9 @@ def print_outcome(outcome: Outcome) -> None:
     marks = {name: "A" if name in changes.added else "M" for name in changes.write} | dict.fromkeys(changes.delete, "D")
     for name in sorted(marks) if len(marks) <= 40 else ():
         click.echo(f"{marks[name]} {name}")
-    summary = f"Wrote {counted(len(changes.write), 'file')}" + f", removed {len(changes.delete)}" * bool(changes.delete)
+    summary = f"Wrote {counted(len(changes.write), 'file')}" + (
+        f", removed {len(changes.delete)}" if changes.delete else ""
+    )
     click.echo(f"{summary}." if changes else "Up to date.")
     if pools := outcome.generated.lock.retired:
         kept = ", ".join(pools)

@@ -13,7 +13,7 @@ import click
 
 from gitops_gen import pipeline
 from gitops_gen.cli import fleet_plan
-from gitops_gen.cli.common import counted, format_option, print_json, printable, warn
+from gitops_gen.cli.common import format_option, print_json, printable, warn
 from gitops_gen.cli.plan import base_option, fail_on_option
 from gitops_gen.errors import CheckError, Problem
 from gitops_gen.fleet import Fleet, Planning, Rendering, Result, Validating, read_fleet, run
@@ -22,6 +22,7 @@ from gitops_gen.fleet.tasks import Task
 from gitops_gen.plan import Level
 from gitops_gen.report import problem_as_json
 from gitops_gen.vendor import Puller
+from gitops_gen.words import counted
 
 
 def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
@@ -74,7 +75,7 @@ def render(style: str, force: bool, upgrade: bool, drop_retired: bool, **selecti
     """Create or update each cluster's repository under --output."""
     options = pipeline.Options(force, upgrade, drop_retired, Puller().when_needed)
     fleet, results = _run(Rendering(options, use_git=not selection["no_git"]), **selection)
-    print_json(_as_json(fleet, results)) if style == "json" else _print(fleet, results)
+    _report(fleet, results, style)
     write_bootstrap(fleet, force=force)
     _exit(results)
 
@@ -85,7 +86,7 @@ def render(style: str, force: bool, upgrade: bool, drop_retired: bool, **selecti
 def validate(style: str, **selection: Any) -> None:
     """Validate each cluster, and check that it is up to date with the fleet file."""
     fleet, results = _run(Validating(), **selection)
-    print_json(_as_json(fleet, results)) if style == "json" else _print(fleet, results)
+    _report(fleet, results, style)
     _exit(results)
 
 
@@ -104,7 +105,7 @@ def plan(base: str, style: str, limit: Level, **selection: Any) -> None:
         failed = [result.name for result in results if result.exit_code]
         click.echo(fleet_plan.markdown(plans, failed) if style == "markdown" else fleet_plan.text(plans))
         _print(fleet, results, summary_is_a_result=style == "text")
-    _exit(results, CheckError.exit_code * any(one.fails(limit) for one in plans))
+    _exit(results, CheckError.exit_code if any(one.fails(limit) for one in plans) else 0)
 
 
 def _run(
@@ -116,6 +117,13 @@ def _run(
         run(task, members, jobs), len(members), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
         return fleet, sorted(bar, key=lambda result: result.name)
+
+
+def _report(fleet: Fleet, results: list[Result], style: str) -> None:
+    if style == "json":
+        print_json(_as_json(fleet, results))
+    else:
+        _print(fleet, results)
 
 
 def _print(fleet: Fleet, results: list[Result], summary_is_a_result: bool = True) -> None:
@@ -140,7 +148,10 @@ def _print(fleet: Fleet, results: list[Result], summary_is_a_result: bool = True
     )
     failed = fleet_plan.named([result.name for result in results if result.exit_code])
     summary = (
-        counted(len(results), "cluster") + f": {states}" * bool(states) + "." + f" Failed: {failed}." * bool(failed)
+        counted(len(results), "cluster")
+        + (f": {states}" if states else "")
+        + "."
+        + (f" Failed: {failed}." if failed else "")
     )
     click.echo(printable(summary), err=not summary_is_a_result)
 

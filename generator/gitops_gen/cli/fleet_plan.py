@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen.blueprint.quoting import markdown as escaped
-from gitops_gen.cli.common import counted
 from gitops_gen.cli.plan_formats import COMMENT_LIMIT, causes_of, code, fitted, level_label, one_line
 from gitops_gen.fleet.summary import Group, grouped
 from gitops_gen.plan import Level, Plan
+from gitops_gen.words import counted
 
 _MOST_NAMES = 10
 
 
 def named(names: list[str]) -> str:
     more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + f" and {more} more" * (more > 0)
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
 def _level(plans: list[Plan]) -> Level:
@@ -35,7 +35,7 @@ def _closing(plans: list[Plan]) -> list[str]:
     unchanged = [plan.cluster for plan in plans if not plan.changes]
     detailed = [plan.cluster for plan in plans if plan.notes or plan.leftovers]
     lines = [f"No changes in {counted(len(unchanged), 'cluster')}."] if unchanged else []
-    return lines + [f"There are notes or leftovers for {named(detailed)}: see --format json."] * bool(detailed)
+    return lines + ([f"There are notes or leftovers for {named(detailed)}: see --format json."] if detailed else [])
 
 
 def text(plans: list[Plan]) -> str:

@@ -102,9 +102,9 @@ def _report(created: scaffold.Created) -> None:
     tree = Tree(Text(f"{where}/", style="bold"))
     for entry in sorted(created.root.iterdir(), key=lambda entry: (entry.is_dir(), entry.name)):
         if not entry.name.startswith("."):
-            branch = tree.add(Text(entry.name + "/" * entry.is_dir()))
+            branch = tree.add(Text(entry.name + ("/" if entry.is_dir() else "")))
             for part in sorted(entry.iterdir()) if entry.name == "rendered" else ():
-                twig = branch.add(Text(part.name + "/" * part.is_dir()))
+                twig = branch.add(Text(part.name + ("/" if part.is_dir() else "")))
                 for folder in filter(Path.is_dir, sorted(part.glob("*"))):
                     twig.add(Text(f"{folder.name}/", style="dim"))
     Console().print(tree)

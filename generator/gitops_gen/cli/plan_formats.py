@@ -10,6 +10,7 @@ import click
 from gitops_gen.blueprint.quoting import markdown as escaped
 from gitops_gen.cli.common import printable
 from gitops_gen.plan import Change, Level, Plan
+from gitops_gen.words import counted
 
 COLOURS = {
     Level.NONE: None,
@@ -87,7 +88,7 @@ def markdown(plan: Plan) -> str:
         blocks += ["**Left behind**", _fenced("sh", fitted(commands, COMMENT_LIMIT // 6))]
     if plan.diff:
         lines = fitted(list(_diff_lines(plan)), COMMENT_LIMIT - sum(map(len, blocks)))
-        summary = Change.count(len(plan.diff), None, "object")
+        summary = counted(len(plan.diff), "object")
         blocks += [f"<details><summary>{summary}</summary>", _fenced("diff", lines), "</details>"]
     return "\n\n".join(blocks)
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import click
 
-from gitops_gen.cli.common import counted, print_json, printable, warn
+from gitops_gen.cli.common import print_json, printable, warn
 from gitops_gen.errors import Problem
 from gitops_gen.programs import git
 from gitops_gen.report import Report
+from gitops_gen.words import counted
 
 
 def print_report(report: Report, style: str, root: Path) -> None:
@@ -45,7 +46,7 @@ def _annotation(level: str, problem: Problem, root: Path) -> str:
         place = {"file": file, "line": problem.at.line, "col": problem.at.column}
     properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in place.items() if value)
     text = str(Problem(problem.message, None, problem.key, problem.hint))
-    return f"::{level}{f' {properties}' * bool(properties)}::{_escaped(text)}"
+    return f"::{level} {properties}".rstrip() + f"::{_escaped(text)}"
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from gitops_gen import schemas
-from gitops_gen.cli.common import counted
 from gitops_gen.paths import cache_dir
+from gitops_gen.words import counted
 
 
 @click.group("schemas")

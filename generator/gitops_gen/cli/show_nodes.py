@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gitops_gen import config, topology
-from gitops_gen.cli.common import counted, print_json, printable, warn
+from gitops_gen.cli.common import print_json, printable, warn
 from gitops_gen.topology import Deployment, Pool, Topology
+from gitops_gen.words import counted
 
 Data = dict[str, Any]
 

@@ -70,7 +70,7 @@ def _known_provider(source: Node, blueprint: Blueprint) -> str:
 def _rule_findings(config: Config, known: list[Problem]) -> Iterator[Problem]:
     """Rules also run beside `known` problems, so that the user gets all of them at once."""
     # A key that is missing has its parent's place, which it shares with others.
-    places = {(problem.at, problem.key * (problem.message == "this is required")) for problem in known}
+    places = {(problem.at, (problem.key if problem.message == "this is required" else "")) for problem in known}
     for rule in rules_in("gitops_gen.config.rules"):
         try:
             yield from (found for found in rule(config) if not places & {(found.at, ""), (found.at, found.key)})

@@ -22,7 +22,7 @@ def lay_out(build: Build, output: Output) -> dict[str, bytes]:
     for name, text in output.files.items():
         if name in files or not paths.is_generated(name):
             raise InputError(Problem(f"the blueprint cannot write {name}"))
-        files[name] = (HEADER * name.endswith(".yaml") + text).encode()
+        files[name] = ((HEADER if name.endswith(".yaml") else "") + text).encode()
     for chart in (unit.chart for unit in build.units):
         if chart and not chart.is_local:
             files |= {f"{chart.folder}/{name}": content for name, content in chart.files.items()}

@@ -99,7 +99,7 @@ def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
         Name().parse(name)
     except BadValueError as error:
         problems.append(
-            entry.problem(error.message if name else "this is required", error.hint * bool(name), ("name",))
+            entry.problem(error.message if name else "this is required", (error.hint if name else ""), ("name",))
         )
     listed = entry.get("groups")
     chosen = [] if listed is None or listed.is_null else listed.items if isinstance(listed.value, list) else [listed]

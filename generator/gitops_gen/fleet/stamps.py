@@ -83,7 +83,7 @@ def _contents(root: Path, skipped: dict[str, bytes] | None = None) -> Contents:
                 pending.append(f"{name}/")
             elif entry.is_file():
                 with open(entry.path, "rb", buffering=0) as stream:  # noqa: PTH123
-                    found[name] = _hash(stream.readall()) + b"@" * entry.is_symlink()
+                    found[name] = _hash(stream.readall()) + (b"@" if entry.is_symlink() else b"")
             else:
                 found[name] = b""
     return found

@@ -11,6 +11,7 @@ from gitops_gen.plan.comparison import Comparison, State
 from gitops_gen.plan.model import Change, Leftover, Level, Note, Plan
 from gitops_gen.programs import git
 from gitops_gen.snapshot.snapshot import RENDERED
+from gitops_gen.words import counted, counted_range
 
 __all__ = ["Change", "Level", "Plan", "committed", "compare", "plan"]
 
@@ -49,7 +50,7 @@ def compare(before: dict[str, bytes], generated: pipeline.Generated, base: str) 
 def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
     before, after = comparison.before.machines, comparison.new
     fewest, most = (sum(group.size[end] for group in after.groups.values()) for end in (0, 1))
-    creates = f"creates {Change.count(fewest, most, 'machine')}"
+    creates = f"creates {counted_range(fewest, most, 'machine')}"
     if before is None:
         return [Change(Level.SAFE, f"cluster {after.name}", creates, most, ["nothing is rendered in the base"])]
     if before.name != after.name:
@@ -64,6 +65,6 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
         ]
     findings = [finding for rule in rules_in(f"{__name__}.rules") for finding in rule(comparison)]
     if comparison.diff and not any(isinstance(finding, Change) for finding in findings):
-        effect = f"changes {Change.count(len(comparison.diff), None, 'object')}, and no machine"
+        effect = f"changes {counted(len(comparison.diff), 'object')}, and no machine"
         findings.append(Change(Level.SAFE, "management cluster", effect, 0, [one.title for one in comparison.diff]))
     return findings

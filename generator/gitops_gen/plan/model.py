@@ -32,11 +32,6 @@ class Change:
     id: str = ""  # of a blocked change. It holds the new value, so an old `review.accept` accepts nothing new
     accepted: bool = False
 
-    @staticmethod
-    def count(fewest: int, most: int | None, noun: str) -> str:
-        most = fewest if most is None else most
-        return f"{f'{fewest} to ' * (fewest != most)}{most} {noun}{'s' * (most != 1)}"
-
     def as_json(self) -> dict[str, Any]:
         fields = {"level": str(self.level), "subject": self.subject, "effect": self.effect, "machines": self.machines}
         return fields | {"causes": self.causes} | ({"id": self.id, "accepted": self.accepted} if self.id else {})

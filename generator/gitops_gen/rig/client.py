@@ -84,12 +84,12 @@ class Client:
 
     def apply(self, obj: Obj, *, dry_run: bool = False) -> Any:
         """Server-side and strict, as the engines apply."""
-        query = "?fieldManager=gitops-gen&force=true&fieldValidation=Strict" + "&dryRun=All" * dry_run
+        query = "?fieldManager=gitops-gen&force=true&fieldValidation=Strict" + ("&dryRun=All" if dry_run else "")
         return self.request("PATCH", self.path_of(obj) + query, obj, "application/apply-patch+yaml")
 
     def create(self, obj: Obj, *, dry_run: bool = False) -> Any:
         collection = self.path(obj["apiVersion"], obj["kind"], obj["metadata"].get("namespace", ""))
-        return self.request("POST", f"{collection}?fieldValidation=Strict" + "&dryRun=All" * dry_run, obj)
+        return self.request("POST", f"{collection}?fieldValidation=Strict" + ("&dryRun=All" if dry_run else ""), obj)
 
     def install(self, crds: Iterable[Obj], seconds: float = 60) -> None:
         """Apply CRDs, and wait until their kinds are served."""

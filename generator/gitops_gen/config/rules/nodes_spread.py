@@ -52,7 +52,7 @@ def autoscaling_can_work(config: Config) -> Iterator[Problem]:
             message = f"a max of {limits['max']} leaves some of the {zones} zones of {entry['name']} without a machine"
             yield config.problem((*path, "autoscale", "max"), message, f"use at least {zones}, or fewer zones")
         elif limits["min"] < zones and not _has_known_size(config, entry):
-            where = "a zone of " * (zones > 1) + entry["name"]
+            where = ("a zone of " if zones > 1 else "") + entry["name"]
             message = f"{where} would start empty, and the autoscaler cannot tell how large its machines are"
             hint = f"use at least {zones}, or give machine.capacity, as in {{cpu: 8, memory: 32Gi}}"
             yield config.problem((*path, "autoscale", "min"), message, hint)
@@ -88,7 +88,7 @@ def some_node_takes_ordinary_pods(config: Config) -> Iterator[Problem]:
     roles = MACHINE_ROLES if config["controlPlane"]["schedulable"] else ("worker",)
     if any(_takes_ordinary_pods(entry) for _, entry in entries(config, *roles)):
         return
-    hint = "add a pool without taints" + ", or set controlPlane.schedulable: true" * (roles != MACHINE_ROLES)
+    hint = "add a pool without taints" + (", or set controlPlane.schedulable: true" if roles != MACHINE_ROLES else "")
     yield config.advice(("nodes",), "no node takes pods without a toleration, so some add-ons may stay Pending", hint)
 
 

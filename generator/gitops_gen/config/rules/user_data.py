@@ -31,8 +31,10 @@ def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
             texts |= {("nodes", index, key, n): command for n, command in enumerate(entry[key])}
     for path, text in texts.items():
         if syntax := cloud_init_syntax(text):
-            script = "put the command in a script under files, which arrives as written\n" * (
-                "Commands" in str(path[2])
+            script = (
+                "put the command in a script under files, which arrives as written\n"
+                if "Commands" in str(path[2])
+                else ""
             )
             yield config.problem(path, f"cloud-init would evaluate {syntax} as a template", script + _DELIBERATE)
 

@@ -75,7 +75,7 @@ class Name(Scalar):
         if len(text) > limit:
             raise BadValueError(f"a name of {len(text)} characters is over the limit of {limit}")
         if not is_dns_label(text):
-            hint = "use lower-case letters, digits and hyphens" + (f", as in {slug(text)}" * bool(slug(text)))
+            hint = "use lower-case letters, digits and hyphens" + (f", as in {slug(text)}" if slug(text) else "")
             raise BadValueError(f"{shown(text)} is not a valid name", hint)
         return text
 

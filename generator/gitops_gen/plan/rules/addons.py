@@ -14,6 +14,7 @@ from gitops_gen.objects.model import LAYERS, RESOURCES
 from gitops_gen.plan.comparison import Comparison, Key, Placed
 from gitops_gen.plan.diff import field_diffs
 from gitops_gen.plan.model import Change, Level, Note
+from gitops_gen.words import counted
 
 POLICIES = "workload/tas-policies"
 _RESTARTED = ("DaemonSet", "Deployment", "StatefulSet")
@@ -67,7 +68,7 @@ def addons_change(comparison: Comparison) -> Iterator[Change]:
 
 
 def _route(way: Delivered) -> str:
-    return way.delivery + " of a referenced chart" * (bool(way.release) and way.delivery == "sync")
+    return way.delivery + (" of a referenced chart" if bool(way.release) and way.delivery == "sync" else "")
 
 
 def _release_causes(before: Delivered | None, after: Delivered | None) -> list[str]:
@@ -100,11 +101,9 @@ def _effect(altered: list[tuple[Key, Placed | None, Placed | None]]) -> str:
         if old and new and key[1].kind in _RESTARTED and pod_template(old.body) != pod_template(new.body)
     )
     if restarted:
-        return "restarts " + " and ".join(
-            Change.count(number, None, kind) for kind, number in sorted(restarted.items())
-        )
+        return "restarts " + " and ".join(counted(number, kind) for kind, number in sorted(restarted.items()))
     verbs = Counter("changes" if old and new else "adds" if new else "removes" for _, old, new in altered)
-    return ", ".join(f"{verb} {Change.count(number, None, 'object')}" for verb, number in sorted(verbs.items()))
+    return ", ".join(f"{verb} {counted(number, 'object')}" for verb, number in sorted(verbs.items()))
 
 
 def holders_of_data_go(comparison: Comparison) -> Iterator[Change]:

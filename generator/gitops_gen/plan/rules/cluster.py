@@ -32,7 +32,9 @@ def version_refusal(comparison: Comparison) -> str:
     before, after = (Version.of_cluster(machines.version) for machines in (comparison.old, comparison.new))
     if after < before:
         return "cannot be downgraded"
-    return f"cannot skip a minor version; upgrade to 1.{before.minor + 1} first" * (after.minor > before.minor + 1)
+    return (
+        f"cannot skip a minor version; upgrade to 1.{before.minor + 1} first" if after.minor > before.minor + 1 else ""
+    )
 
 
 def version_moves_one_minor_up(comparison: Comparison) -> Iterator[Change | Note]:

@@ -13,8 +13,9 @@ from gitops_gen.hashing import is_template
 from gitops_gen.kube.objects import Obj, identity
 from gitops_gen.kube.order import apply_order
 from gitops_gen.plan.comparison import Comparison, Placed
-from gitops_gen.plan.model import Change, Leftover
+from gitops_gen.plan.model import Leftover
 from gitops_gen.plan.rules.addons import POLICIES, subject_of
+from gitops_gen.words import counted
 
 _OLD_ENGINE = "the old engine's own, which can go without deleting anything else"
 # Deleting the Application of a referenced chart would otherwise run that chart's delete hooks.
@@ -29,7 +30,7 @@ def objects_stay(comparison: Comparison) -> Iterator[Leftover]:
     for side, why in sorted(groups, key=lambda key: (key[1] != _OLD_ENGINE, key)):
         found = sorted(groups[side, why], key=lambda one: apply_order(identity(one.body)), reverse=True)
         found.sort(key=lambda one: one.folder != BOOTSTRAP or one.body["kind"] in ("AppProject", "GitRepository"))
-        what = f"{Change.count(len(found), None, 'object')} on the {side} cluster: {why}"
+        what = f"{counted(len(found), 'object')} on the {side} cluster: {why}"
         yield Leftover(what, _deletion(comparison, side, [one.body for one in found]))
 
 
@@ -60,7 +61,7 @@ def _why_the_engine_leaves_it(comparison: Comparison, old: Placed) -> str:
         return "the new engine does not know them"
     if old.folder == CRS:  # when a set goes, its payloads go with it
         is_owned = is_synced and after.engine == "argocd" and old.body["kind"] == "ConfigMap"
-        return "Argo CD never prunes an object that has an owner" * is_owned
+        return "Argo CD never prunes an object that has an owner" if is_owned else ""
     now = after.units.get(old.unit)
     is_pruned = old.unit == "management/argocd-registration" or (is_synced and now and now.delivery == "sync")
     return "" if is_pruned else "an add-on that is no longer synced keeps running"

@@ -13,6 +13,7 @@ from gitops_gen.plan.model import Change, Level
 from gitops_gen.plan.rules.cluster import provider_changes, version_refusal
 from gitops_gen.snapshot import MachineGroup, Machines
 from gitops_gen.snapshot.machines import COMPUTED, CONTROL_PLANE
+from gitops_gen.words import counted_range
 
 Pair = tuple[MachineGroup, MachineGroup]
 
@@ -30,7 +31,7 @@ class Pool(NamedTuple):
     def machines(self, fewest: int, most: int, groups: Iterable[MachineGroup] = ()) -> str:
         zones = {group.zone for group in groups if group.zone}
         noun = "control-plane machine" if self.name == CONTROL_PLANE else "machine"
-        return Change.count(fewest, most, noun) + f" in {len(zones)} zones" * (len(zones) > 1)
+        return counted_range(fewest, most, noun) + (f" in {len(zones)} zones" if len(zones) > 1 else "")
 
 
 def _pools(comparison: Comparison) -> Iterator[Pool]:
@@ -135,8 +136,8 @@ def pools_are_scaled(comparison: Comparison) -> Iterator[Change]:
         others = [pair for pair in pool.kept if pair not in handed_over]
         if handed_over:
             at_risk = sum(max(old.size.min - new.size.min, 0) for old, new in handed_over)
-            effect = "passes to the autoscaler" + f", which may remove {pool.machines(at_risk, at_risk)}" * bool(
-                at_risk
+            effect = "passes to the autoscaler" + (
+                f", which may remove {pool.machines(at_risk, at_risk)}" if at_risk else ""
             )
             yield pool.change(Level.DISRUPTIVE, effect, at_risk, [cause])
         if fewer := sum(max(old.size.max - new.size.max, 0) for old, new in others):
@@ -152,7 +153,7 @@ def pools_are_scaled(comparison: Comparison) -> Iterator[Change]:
 def _size(machines: Machines, pool: str) -> str:
     groups = [group for group in machines.groups.values() if group.pool == pool]
     fewest, most = _total(groups)
-    spread = f" over {len(groups)} zones" * (len(groups) > 1)
+    spread = f" over {len(groups)} zones" if len(groups) > 1 else ""
     return (
         f"autoscale {fewest}..{most}{spread}"
         if any(group.autoscale for group in groups)
