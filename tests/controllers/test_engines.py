@@ -277,10 +277,17 @@ def test_argocd_sees_no_drift_in_what_cluster_api_fills_in(api, new, git_url):
     def reconciled():
         return {name_of(obj) for obj in api.management.all("Cluster") if is_true(obj, "TopologyReconciled")}
 
+    def last_syncs():
+        applications = (api.management.find("Application", "argocd", f"{name}-cluster") for name in commits)
+        return [application["status"]["operationState"]["startedAt"] for application in applications]
+
+    def look_again():
+        engine.notify()
+        api.eventually("a refresh", engine.unrefreshed)
+
     api.eventually("the topologies", lambda: commits.keys() - reconciled(), 400)
-    engine.notify()
-    api.eventually("Argo CD's second look", engine.unrefreshed)
-    api.eventually("the Applications", unsynced)
-    for name in commits:
-        operation = api.management.find("Application", "argocd", f"{name}-cluster")["status"]["operationState"]
-        assert "autoHealAttemptsCount" not in operation["operation"]["sync"], name
+    look_again()
+    api.eventually("the Applications", unsynced)  # a first sync is sometimes followed by one self-heal
+    settled = last_syncs()
+    look_again()
+    assert (unsynced(), last_syncs()) == ([], settled)
