@@ -35,12 +35,7 @@ def classes_find_their_templates(subject: Subject) -> Iterator[Problem]:
     for manifest in subject.cluster_api("ClusterClass"):
         references = list(template_references(manifest.body))
         for ref in references:
-            if (
-                ref.get("apiVersion"),
-                ref.get("kind"),
-                manifest.identity.namespace,
-                ref.get("name"),
-            ) not in present:
+            if (ref.get("apiVersion"), ref.get("kind"), manifest.identity.namespace, ref.get("name")) not in present:
                 yield manifest.problem(f"it refers to {ref.get('kind')} {ref.get('name')}, which is not rendered")
         kinds = [(ref.get("apiVersion"), ref.get("kind")) for ref in references]
         classes = _names(manifest.body, "class", "spec", "workers", "machineDeployments")
@@ -98,9 +93,4 @@ def _names(data: object, key: str, *path: str) -> list[str]:
     return [str(item.get(key)) for item in maps_at(data, *path)]
 
 
-RULES = (
-    objects_are_unique,
-    classes_find_their_templates,
-    clusters_fit_their_classes,
-    sets_find_their_payloads,
-)
+RULES = (objects_are_unique, classes_find_their_templates, clusters_fit_their_classes, sets_find_their_payloads)

@@ -41,8 +41,7 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
             }
             if not served.intersection(urls):
                 yield service.problem(
-                    f"TAS would be unplugged: the scheduler calls {urls[0]}",
-                    "keep this Service's name and port",
+                    f"TAS would be unplugged: the scheduler calls {urls[0]}", "keep this Service's name and port"
                 )
 
 

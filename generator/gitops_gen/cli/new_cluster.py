@@ -118,10 +118,7 @@ def _report(created: scaffold.Created) -> None:
 
 def _next_steps(created: scaffold.Created, where: str) -> list[str]:
     config = created.generated.build.config
-    gitops, steps = (
-        config["gitops"],
-        [f"cd {shlex.quote(where)}, and see README.md for what must exist first"],
-    )
+    gitops, steps = (config["gitops"], [f"cd {shlex.quote(where)}, and see README.md for what must exist first"])
     if gitops["engine"] != "none" and not gitops["repoURL"]:
         steps.append("Set gitops.repoURL in cluster.yaml, run gitops-gen render, and commit")
     if created.work_tree and gitops["path"] != "." and (ci := _CI_FILES.get(config["review"]["ci"])):

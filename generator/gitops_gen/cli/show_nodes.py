@@ -8,7 +8,7 @@ from typing import Any
 from gitops_gen import config, topology
 from gitops_gen.cli.common import print_json, printable, warn
 from gitops_gen.topology import Deployment, Pool, Topology
-from gitops_gen.words import counted
+from gitops_gen.words import counted, counted_range
 
 Data = dict[str, Any]
 
@@ -82,5 +82,5 @@ def _control_plane_notes(pool: Data, layout: Data) -> list[str]:
 
 def _count(part: Data) -> str:
     if limits := part["autoscale"]:
-        return f"{limits['min']} to {counted(limits['max'], 'machine')}"
+        return counted_range(limits["min"], limits["max"], "machine")
     return counted(part["replicas"], "machine")

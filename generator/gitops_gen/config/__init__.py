@@ -45,11 +45,7 @@ def check_format(written: Node, kind: str) -> None:
     if version.startswith("gitops-gen/v") and version != API_VERSION:
         message = f"this gitops-gen reads {API_VERSION}, and the file is {version}"
         raise InputError(written.problem(message, "upgrade gitops-gen", ("apiVersion",)))
-    uses = {
-        "Cluster": "new-cluster --from-kind",
-        "ClusterConfig": "new-cluster --config",
-        "Fleet": "fleet render",
-    }
+    uses = {"Cluster": "new-cluster --from-kind", "ClusterConfig": "new-cluster --config", "Fleet": "fleet render"}
     if (found := written.text_at("kind")) != kind and found in uses:
         raise InputError(
             written.problem(f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",))

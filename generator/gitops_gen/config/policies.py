@@ -80,12 +80,7 @@ def _strictest_first(rule: dict[str, Any]) -> int:
 def _tas_rule(written: Written, strategy: str) -> dict[str, Any]:
     rule = parse_rule(written.text, strategy)
     labels = [f"{key}={value}" for key, value in written.labels.items()]
-    fields = {
-        "metricname": rule.metric,
-        "operator": rule.operator,
-        "target": rule.target,
-        "labels": labels or None,
-    }
+    fields = {"metricname": rule.metric, "operator": rule.operator, "target": rule.target, "labels": labels or None}
     return {key: value for key, value in fields.items() if value is not None}
 
 

@@ -52,13 +52,7 @@ def add(build: Build, output: Output) -> None:
     root_kinds = {("argoproj.io", "Application"), ("argoproj.io", "AppProject")}
     root_kinds |= {("rbac.authorization.k8s.io", "Role"), ("rbac.authorization.k8s.io", "RoleBinding")}
     bootstrap = [
-        _project(
-            build,
-            "root",
-            [_HERE | {"namespace": namespace}],
-            [],
-            namespaceResourceWhitelist=_listed(root_kinds),
-        ),
+        _project(build, "root", [_HERE | {"namespace": namespace}], [], namespaceResourceWhitelist=_listed(root_kinds)),
         _application(build, "root", "root", [_git(build, GITOPS)], _HERE | {"namespace": namespace}),
     ]
     output.folders += [Folder(GITOPS, children), Folder(BOOTSTRAP, bootstrap, applied_by_hand=True)]
@@ -94,12 +88,7 @@ def _addon(build: Build, unit: Unit) -> Manifest:
 
 
 def _application(
-    build: Build,
-    name: str,
-    project: str,
-    sources: list[dict[str, Any]],
-    destination: dict[str, str],
-    **automated: bool,
+    build: Build, name: str, project: str, sources: list[dict[str, Any]], destination: dict[str, str], **automated: bool
 ) -> Manifest:
     # A server-side diff is a dry run, which Cluster API's webhooks refuse until the other objects are in.
     options = {ARGO_COMPARISON: f"ServerSideDiff={str(project == 'addons').lower()}"}
@@ -110,11 +99,7 @@ def _application(
         "syncPolicy": {
             "automated": {"prune": True, "selfHeal": True} | automated,
             "syncOptions": ["ServerSideApply=true", "SkipDryRunOnMissingResource=true"],
-            "retry": {
-                "limit": -1,
-                "refresh": True,
-                "backoff": {"duration": "5s", "factor": 2, "maxDuration": "1m"},
-            },
+            "retry": {"limit": -1, "refresh": True, "backoff": {"duration": "5s", "factor": 2, "maxDuration": "1m"}},
         },
     }
     namespace = build.config["gitops"]["namespace"]

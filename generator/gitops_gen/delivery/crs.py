@@ -31,10 +31,7 @@ def add(build: Build, output: Output) -> None:
         for manifest in unit.manifests
         if manifest.body["kind"] in APPLIED_ONCE
     ]
-    sets = [
-        *_sets(build, "addons", "Reconcile", kept_current),
-        *_sets(build, "addons-once", "ApplyOnce", once),
-    ]
+    sets = [*_sets(build, "addons", "Reconcile", kept_current), *_sets(build, "addons-once", "ApplyOnce", once)]
     if sets:
         output.folders.append(Folder(CRS, [*kept_current, *once, *sets]))
 
@@ -51,7 +48,7 @@ def _kept_current(build: Build, unit: Unit) -> Iterator[Manifest]:
             parts[-1].append(text)
             room -= size
     for number, part in enumerate(parts, 1):
-        yield _payload(build, f"addon-{unit.name}" + f".{number}" * (number > 1), "---\n".join(part))
+        yield _payload(build, f"addon-{unit.name}" + (f".{number}" if number > 1 else ""), "---\n".join(part))
 
 
 def _annotation_size(text: str) -> int:
@@ -81,7 +78,7 @@ def _sets(build: Build, name: str, strategy: str, payloads: list[Manifest]) -> I
         yield make(
             "addons.cluster.x-k8s.io/v1beta2",
             "ClusterResourceSet",
-            name + f"-{number}" * (number > 1),
+            name + (f"-{number}" if number > 1 else ""),
             build.config.name,
             spec={"strategy": strategy, "clusterSelector": selector, "resources": resources},
         )

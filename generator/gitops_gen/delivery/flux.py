@@ -59,12 +59,7 @@ def add(build: Build, output: Output) -> None:
 
 def _git_repository(build: Build) -> Manifest:
     gitops = build.config["gitops"]
-    patterns = {
-        "commit": r"[0-9a-f]{40}",
-        "name": r"refs/.+",
-        "tag": r"v?[0-9]+\.[0-9]+\.[0-9]+.*",
-        "branch": r".+",
-    }
+    patterns = {"commit": r"[0-9a-f]{40}", "name": r"refs/.+", "tag": r"v?[0-9]+\.[0-9]+\.[0-9]+.*", "branch": r".+"}
     field = next(field for field, pattern in patterns.items() if re.fullmatch(pattern, gitops["revision"]))
     spec = {"interval": "1m", "url": repo_url(build), "ref": {field: gitops["revision"]}}
     if gitops["secretRef"]:
@@ -108,11 +103,7 @@ def _last_name(unit: Unit) -> str:
 
 
 def _kustomization(build: Build, name: str, namespace: str, folder: str, spec: dict[str, Any]) -> Manifest:
-    source = {
-        "kind": "GitRepository",
-        "name": build.config.name,
-        "namespace": build.config["gitops"]["namespace"],
-    }
+    source = {"kind": "GitRepository", "name": build.config.name, "namespace": build.config["gitops"]["namespace"]}
     common = {
         "sourceRef": source,
         "path": f"./{path_in_git(build, folder)}",

@@ -23,11 +23,6 @@ def _obstacle(build: Build, unit: Unit, manifest: Manifest) -> tuple[str, str] |
             f"{useless} yet",
             f"set secrets.sops.secretRef to the Secret with the key, in the namespace {build.config.name}",
         )
-    if any(str(part).startswith("ENC[") for part in (manifest.body["apiVersion"], *manifest.identity)):
-        return (
-            "its kind and name are encrypted too",
-            "encrypt it with --encrypted-regex '^(data|stringData)$'",
-        )
     if not manifest.identity.namespace:
         return "an encrypted file cannot be given a namespace", "add metadata.namespace, and encrypt it again"
     return None

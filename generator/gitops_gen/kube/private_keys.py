@@ -15,8 +15,7 @@ ALTERNATIVES = (
 )
 _SHORTEST = 48
 _ARMOURED = re.compile(
-    rb"-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{16}|AGE-SECRET-KEY-1[A-Z0-9]{50}",
-    re.DOTALL,
+    rb"-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{16}|AGE-SECRET-KEY-1[A-Z0-9]{50}", re.DOTALL
 )
 _DER = re.compile(
     rb"\x30(\x82..|\x81.|[\x00-\x7f])\x02\x01[\x00\x01][\x30\x02\x04]", re.DOTALL

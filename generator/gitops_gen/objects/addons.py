@@ -112,11 +112,7 @@ def _needs(name: str, declared: dict[str, Declaration]) -> list[str]:
 
 
 def _unit(
-    config: Config,
-    name: str,
-    declared: dict[str, Declaration],
-    context: dict[str, Any],
-    sources: ChartSources,
+    config: Config, name: str, declared: dict[str, Declaration], context: dict[str, Any], sources: ChartSources
 ) -> Unit:
     addon = declared[name]
     is_management = addon["side"] == "management"

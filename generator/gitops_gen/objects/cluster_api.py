@@ -14,10 +14,7 @@ _LAYER_OF_KIND = {"ClusterClass": CLASS, "Cluster": CLUSTER}
 
 def units(config: Config, context: dict[str, Any]) -> list[Unit]:
     blueprint = config.blueprint
-    names = [
-        *blueprint.templates("management"),
-        *blueprint.templates(f"{context['provider_folder']}/management"),
-    ]
+    names = [*blueprint.templates("management"), *blueprint.templates(f"{context['provider_folder']}/management")]
     layers = {name: Unit(name, "management", depends_on=LAYERS[:n][-1:]) for n, name in enumerate(LAYERS)}
     for manifest in templates.manifests(blueprint, names, context):
         layers[_LAYER_OF_KIND.get(manifest.body["kind"], TEMPLATES)].manifests.append(manifest)

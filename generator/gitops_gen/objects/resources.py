@@ -58,6 +58,9 @@ def _read(config: Config, name: str) -> Iterator[Manifest]:
         if str(dig(document, "apiVersion")).startswith("kustomize.config.k8s.io/"):
             hint = "every manifest here is picked up as it is; Kustomize runs in patches/"
             raise InputError(node.problem("Kustomize does not run in this folder", hint))
+        if is_encrypted(document) and str(document.get("kind")).startswith("ENC["):
+            hint = "encrypt it with --encrypted-regex '^(data|stringData)$'"
+            raise InputError(node.problem("its kind and name are encrypted too", hint))
         if is_encrypted(document):  # the file is written once, for the first object in it
             verbatim = path.read_bytes() if verbatim is None else b""
         for body in unlisted(document):

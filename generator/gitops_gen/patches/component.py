@@ -15,11 +15,7 @@ from gitops_gen.layers.overlays import SETTINGS_FILE
 from gitops_gen.yamlio import Node
 
 _FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_PATCH_FIELDS = (
-    "patchesStrategicMerge",
-    "patches",
-    "patchesJson6902",
-)  # in the order that Kustomize runs them
+_PATCH_FIELDS = ("patchesStrategicMerge", "patches", "patchesJson6902")  # in the order that Kustomize runs them
 _FOLDER_FIELDS = ("resources", "components", "bases")
 _PLUGIN_FIELDS = ("generators", "transformers", "validators")
 _PATH_KEYS = ("path", "paths", "files", "envs", "env", "targetFilePath", "crds", "configurations")

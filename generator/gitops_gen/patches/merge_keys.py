@@ -13,15 +13,7 @@ from gitops_gen.kube import definitions
 from gitops_gen.kube.objects import Obj
 
 _ANY = "gitops-gen.Any"
-_NAMED_LISTS = (
-    "extraArgs",
-    "extraEnvs",
-    "extraVolumes",
-    "kubeletExtraArgs",
-    "overrides",
-    "patches",
-    "variables",
-)
+_NAMED_LISTS = ("extraArgs", "extraEnvs", "extraVolumes", "kubeletExtraArgs", "overrides", "patches", "variables")
 _KEYS = dict.fromkeys((*_NAMED_LISTS, "users", "subnets"), "name") | {
     "files": "path",
     "unhealthyNodeConditions": "status",
@@ -39,12 +31,7 @@ def openapi(objects: Iterable[Obj], minor: int) -> dict[str, Any]:
         if group.endswith("cluster.x-k8s.io"):
             identity = {"x-kubernetes-group-version-kind": [{"group": group, "version": version, "kind": kind}]}
             found[f"{group}.{version}.{kind}"] = _cluster_api_kind(kind) | identity
-    return {
-        "swagger": "2.0",
-        "info": {"title": "gitops-gen", "version": "1"},
-        "paths": {},
-        "definitions": found,
-    }
+    return {"swagger": "2.0", "info": {"title": "gitops-gen", "version": "1"}, "paths": {}, "definitions": found}
 
 
 def _cluster_api_map(keys: dict[str, str], **fields: Any) -> dict[str, Any]:

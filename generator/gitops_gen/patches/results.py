@@ -5,13 +5,7 @@ from __future__ import annotations
 from gitops_gen.errors import Location, Problem, raise_if_any
 from gitops_gen.kube import definitions
 from gitops_gen.kube.merge import without_nulls
-from gitops_gen.kube.objects import (
-    Obj,
-    annotations_of,
-    identity,
-    maps_at,
-    with_metadata,
-)
+from gitops_gen.kube.objects import Obj, annotations_of, identity, maps_at, with_metadata
 from gitops_gen.objects import Build, Manifest, Unit, namespaces, resources
 from gitops_gen.objects.model import TEMPLATES
 from gitops_gen.patches.component import Components

@@ -54,11 +54,7 @@ def kustomize(objects: list[Obj], components: Components, minor: int, count: int
 
 
 def _marker(number: int, patch: Patch) -> dict[str, Any]:
-    body = {
-        "apiVersion": "v1",
-        "kind": "Any",
-        "metadata": {"name": "any", "annotations": {f"{MARK}{number}": "hit"}},
-    }
+    body = {"apiVersion": "v1", "kind": "Any", "metadata": {"name": "any", "annotations": {f"{MARK}{number}": "hit"}}}
     return {"target": patch.entry["target"], "patch": yamlio.dump(body)}
 
 

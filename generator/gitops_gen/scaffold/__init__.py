@@ -48,9 +48,7 @@ def create(request: Request) -> Created:
     commits = request.use_git and site.work_tree is None
     if commits:
         git.first_commit(
-            root,
-            place.branch_for(generated.build.config),
-            f"Create the cluster {generated.build.config.name}",
+            root, place.branch_for(generated.build.config), f"Create the cluster {generated.build.config.name}"
         )
     return Created(root, generated, [*request.notes, *generated.build.warnings], site.work_tree, commits)
 

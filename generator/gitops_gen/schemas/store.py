@@ -96,11 +96,7 @@ def _essentials(crd: Obj) -> Obj:
     kept = {
         key: value for key, value in map_at(crd, "metadata", "annotations").items() if key.startswith("api-approved")
     }
-    metadata = {
-        "name": dig(crd, "metadata", "name"),
-        "labels": map_at(crd, "metadata", "labels"),
-        "annotations": kept,
-    }
+    metadata = {"name": dig(crd, "metadata", "name"), "labels": map_at(crd, "metadata", "labels"), "annotations": kept}
     return {
         "apiVersion": crd.get("apiVersion"),
         "kind": crd["kind"],

@@ -70,10 +70,7 @@ class Kinds:
         except (AttributeError, TypeError, ValueError):
             return [Fault(("kind",), "the schema in its CRD is not valid")]
         in_metadata = faults(*_built_in(self._minor, _METADATA), body["metadata"])
-        return [
-            *faults(*compiled, body),
-            *(fault._replace(path=("metadata", *fault.path)) for fault in in_metadata),
-        ]
+        return [*faults(*compiled, body), *(fault._replace(path=("metadata", *fault.path)) for fault in in_metadata)]
 
     def _not_served(self, body: Obj) -> Fault | None:
         api_version, kind = body["apiVersion"], body["kind"]

@@ -35,9 +35,7 @@ def url_can_be_cloned(config: Config) -> Iterator[Problem]:
         )
     elif not _URL.fullmatch(as_ssh_url(url)):
         yield config.problem(
-            path,
-            "this is not the address of a git repository",
-            "use https://HOST/PATH or ssh://git@HOST/PATH",
+            path, "this is not the address of a git repository", "use https://HOST/PATH or ssh://git@HOST/PATH"
         )
     elif engine == "flux" and as_ssh_url(url) != url:
         yield config.problem(path, "Flux does not take this short form", f"write {as_ssh_url(url)}")

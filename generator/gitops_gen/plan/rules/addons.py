@@ -185,11 +185,4 @@ def tas_must_restart(comparison: Comparison) -> Iterator[Note]:
                 )
 
 
-RULES = (
-    addons_change,
-    holders_of_data_go,
-    updates_are_possible,
-    engine_changes,
-    scripts_are_run,
-    tas_must_restart,
-)
+RULES = (addons_change, holders_of_data_go, updates_are_possible, engine_changes, scripts_are_run, tas_must_restart)

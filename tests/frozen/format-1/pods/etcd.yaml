@@ -1,0 +1,2 @@
+spec:
+  terminationGracePeriodSeconds: 60
