@@ -17,7 +17,7 @@ import threading
 import time
 from pathlib import Path
 
-from gitops_gen import paths, pipeline, programs
+from gitops_gen import paths, pipeline, programs, yamlio
 from gitops_gen.objects import releases
 from gitops_gen.programs.finder import provide
 from gitops_gen.programs.pins import Pin
@@ -58,23 +58,23 @@ def timed(*commands, cache=None):
     """Wall seconds for the commands in turn, and the most memory that their processes held together, in MB."""
     env = os.environ | {"HELMFILE_UPGRADE_NOTICE_DISABLED": "1", "GITOPS_GEN_HELM": str(programs.find("helm"))}
     env |= {"GITOPS_GEN_CACHE": str(cache)} if cache else {}
-    samples, done = [0], threading.Event()
-    watcher = threading.Thread(target=watch_memory, args=(samples, done))
+    samples, finished = [0], threading.Event()
+    watcher = threading.Thread(target=watch_memory, args=(samples, finished))
     watcher.start()
     start = time.perf_counter()
     try:
         for command in commands:
-            subprocess.run(
-                list(map(str, command)), env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-            )
+            done = subprocess.run(list(map(str, command)), env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            if done.returncode:
+                sys.exit(f"{command[0]} failed:\n{done.stderr.decode()[-2000:]}")
         return time.perf_counter() - start, max(samples)
     finally:
-        done.set()
+        finished.set()
         watcher.join()
 
 
-def watch_memory(samples, done):
-    while not done.wait(0.5):
+def watch_memory(samples, finished):
+    while not finished.wait(0.5):
         listing = subprocess.run(
             ["ps", "-A", "-o", "pid=,ppid=,rss="], capture_output=True, text=True, check=True
         ).stdout
@@ -97,7 +97,7 @@ def peers(folder, roots):
             loop.append([helm, "template", release.name, chart, *flags])
             name = f"{root.name}-{release.name}"
             listed.append({"name": name, "namespace": release.namespace, "chart": str(chart), "values": [str(values)]})
-    (folder / "helmfile.yaml").write_text(json.dumps({"kubeVersion": "1.34.3", "releases": listed}))
+    (folder / "helmfile.yaml").write_text(yamlio.dump({"kubeVersion": "1.34.3", "releases": listed}))
     options = ["--skip-deps", "--concurrency", os.cpu_count()]
     return loop, [provide(HELMFILE), "--helm-binary", helm, "--file", folder / "helmfile.yaml", "template", *options]
 

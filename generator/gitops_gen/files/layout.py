@@ -37,12 +37,12 @@ def kustomization(resources: list[str], *, keep_order: bool) -> bytes:
     }
     if keep_order:
         content["sortOptions"] = {"order": "fifo"}
-    return (HEADER + yamlio.dump(content)).encode()
+    return (HEADER + yamlio.dump_object(content)).encode()
 
 
 def _folder_files(folder: Folder) -> dict[str, bytes]:
     files = {
-        name: manifest.verbatim or (HEADER + yamlio.dump(manifest.body)).encode()
+        name: manifest.verbatim or (HEADER + yamlio.dump_object(manifest.body)).encode()
         for name, manifest in file_names(folder.manifests).items()
     }
     bases = [posixpath.relpath(f"/{base}", f"/{folder.path}") for base in folder.bases]

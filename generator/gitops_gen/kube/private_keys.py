@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import functools
+import json
 import re
 import zlib
 
@@ -13,7 +14,7 @@ ALTERNATIVES = (
     "name a Secret that you create outside git, encrypt it with SOPS under Flux, "
     "or use an operator such as External Secrets"
 )
-_SHORTEST = 48
+SHORTEST_KEY = 48
 _ARMOURED = re.compile(
     rb"-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{16}|AGE-SECRET-KEY-1[A-Z0-9]{50}", re.DOTALL
 )
@@ -24,7 +25,12 @@ _BASE64 = re.compile(rb"[A-Za-z0-9+/]{40,}(?:(?:\s|\\n)+[A-Za-z0-9+/]{4,})*")
 
 
 def holds_private_key(data: object) -> bool:
-    return any(_has_key(text.encode()) for text in strings(data) if len(text) >= _SHORTEST)
+    return _json_holds_key(json.dumps(data))
+
+
+@functools.lru_cache(maxsize=256)  # most objects are the same in every cluster
+def _json_holds_key(document: str) -> bool:
+    return any(_has_key(text.encode()) for text in strings(json.loads(document)) if len(text) >= SHORTEST_KEY)
 
 
 @functools.lru_cache(maxsize=1024)

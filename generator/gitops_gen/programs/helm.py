@@ -18,6 +18,9 @@ from gitops_gen import yamlio
 from gitops_gen.programs.finder import find
 from gitops_gen.programs.process import run
 
+# Helm renders on one thread and then exits, so collecting its garbage on others only costs time.
+_ENVIRONMENT = {"KUBECONFIG": "/dev/null", "HELM_NO_PLUGINS": "1", "HELM_DEBUG": None, "GOGC": "400", "GOMAXPROCS": "1"}
+
 
 class HelmError(Exception):
     """Helm failed. The text is its own."""
@@ -41,8 +44,7 @@ class _Helm(_command_class()):  # type: ignore[misc]
         self._folder = folder
 
     async def run(self, command: Sequence[str | Path], input: bytes | None = None) -> bytes:
-        env = {"KUBECONFIG": "/dev/null", "HELM_NO_PLUGINS": "1", "HELM_DEBUG": None, "GOGC": "400"}
-        done = run([self._executable, *command], stdin=input, cwd=self._folder, env=env, timeout=300)
+        done = run([self._executable, *command], stdin=input, cwd=self._folder, env=_ENVIRONMENT, timeout=300)
         if done.returncode:
             text = done.stderr.decode(errors="replace")
             raise HelmError(re.sub(r"(?s)^.*?Error: |\s*Use --debug flag.*", "", text).strip())

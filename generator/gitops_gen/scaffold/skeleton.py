@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 from pathlib import Path
 
 import jinja2
@@ -15,6 +16,7 @@ from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.objects import Build
 
 _FOLDER = "skeleton"
+_JINJA = re.compile(rb"\{[{%#]")
 
 
 def write(build: Build, root: Path) -> None:
@@ -36,11 +38,12 @@ def write(build: Build, root: Path) -> None:
         if (target := root / name).exists():
             continue
         target.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            contextlib.chdir(blueprint.path(template).parents[name.count("/")]),
-            located_errors(blueprint.label(template)),
-        ):
-            generate_file(str(root), name, context, _environment(blueprint))
+        if _JINJA.search(content := blueprint.path(template).read_bytes()):
+            folder = blueprint.path(template).parents[name.count("/")]
+            with contextlib.chdir(folder), located_errors(blueprint.label(template)):
+                generate_file(str(root), name, context, _environment(blueprint))
+        else:
+            target.write_bytes(content)
         target.chmod(0o755 if name.endswith(".sh") else 0o644)
         if not target.read_bytes().strip() and target.name != ".gitkeep":
             target.unlink()

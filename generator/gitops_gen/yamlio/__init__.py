@@ -4,7 +4,7 @@
 the fast reader for what programs write. `dump` is the one writer.
 """
 
-from gitops_gen.yamlio.dumper import dump, dump_all
+from gitops_gen.yamlio.dumper import dump, dump_all, dump_object
 from gitops_gen.yamlio.loader import load, load_all
 from gitops_gen.yamlio.node import Node
 from gitops_gen.yamlio.reader import read_documents, read_file, read_mapping
@@ -15,6 +15,7 @@ __all__ = [
     "decode",
     "dump",
     "dump_all",
+    "dump_object",
     "load",
     "load_all",
     "read_documents",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import io
+import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -32,6 +33,16 @@ def dump(data: Any, *, sort: bool = True) -> str:
     _emit(data, emitter.emit, sort)
     emitter.emit(yaml.DocumentEndEvent(explicit=False))
     return stream.getvalue()
+
+
+def dump_object(data: dict[str, Any]) -> str:
+    """As `dump`, for plain data. Most objects are the same in every cluster, and JSON is a far quicker key."""
+    return _dump_json(json.dumps(data))
+
+
+@functools.lru_cache(maxsize=256)
+def _dump_json(text: str) -> str:
+    return dump(json.loads(text))
 
 
 def dump_all(documents: Iterable[Any]) -> str:

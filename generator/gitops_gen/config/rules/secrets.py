@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem
-from gitops_gen.kube.private_keys import ALTERNATIVES, holds_private_key
+from gitops_gen.kube.private_keys import ALTERNATIVES, SHORTEST_KEY, holds_private_key
 from gitops_gen.yamlio import Node
 
 
@@ -15,7 +15,7 @@ def settings_hold_no_private_key(config: Config) -> Iterator[Problem]:
     while pending:
         node = pending.pop()
         pending += [*node.fields.values(), *node.items]
-        if isinstance(node.value, str) and holds_private_key(node.value):
+        if isinstance(node.value, str) and len(node.value) >= SHORTEST_KEY and holds_private_key(node.value):
             yield node.problem("this would put a private key in git", ALTERNATIVES)
 
 
