@@ -150,7 +150,10 @@ def test_facts_name_fields_that_exist(provider, crds):
         (served,) = (
             one for one in crds[group, facts["kindPrefix"] + kind]["spec"]["versions"] if one["name"] == version
         )
-        return dig(served, "schema", "openAPIV3Schema", *(step for name in path for step in ("properties", name)))
+        schema = dig(served, "schema", "openAPIV3Schema")
+        for name in path:
+            schema = dig(dig(schema, "items") or schema, "properties", name)
+        return schema
 
     assert facts["immutable"]
     assert [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import sys
 from typing import Any
@@ -71,4 +72,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    cli(prog_name="gitops-gen")
+    gc.set_threshold(100_000)  # importing and rendering make many objects, and few cycles
+    try:
+        cli(prog_name="gitops-gen")
+    finally:
+        gc.freeze()  # nor is there any use in collecting them on the way out

@@ -51,7 +51,6 @@ def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[
 def _become_worker() -> None:
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent lets the running batches finish
-    gc.set_threshold(50_000)  # a render makes many objects and few cycles
 
 
 def _run_batch(task: Task, members: list[Member]) -> list[Result]:
