@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen.blueprint.quoting import markdown as escaped
-from gitops_gen.cli.plan_formats import COMMENT_LIMIT, causes_of, code, fitted, level_label, one_line
+from gitops_gen.cli.plan_formats import COMMENT_LIMIT, causes_cell, causes_of, fitted, level_label, one_line
 from gitops_gen.fleet.summary import Group, grouped
 from gitops_gen.plan import Level, Plan
 from gitops_gen.words import counted
@@ -53,7 +53,7 @@ def text(plans: list[Plan]) -> str:
 def markdown(plans: list[Plan], failed: list[str]) -> str:
     rows = ["| level | clusters | what | effect | why |", "|---|---|---|---|---|"]
     for group in grouped(plans):
-        change, why = group.change, "<br>".join(map(code, causes_of(group.change))).replace("|", "\\|")
+        change, why = group.change, causes_cell(group.change)
         clusters = f"{len(group.clusters)}: {escaped(_who(group, plans))}"
         rows.append(
             f"| **{change.level}** | {clusters} | {escaped(change.subject)} | {escaped(change.effect)} | {why} |"

@@ -38,6 +38,11 @@ def causes_of(change: Change) -> list[str]:
     return causes
 
 
+def causes_cell(change: Change) -> str:
+    """The causes as one cell of a Markdown table."""
+    return "<br>".join(map(code, causes_of(change))).replace("|", "\\|")
+
+
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
@@ -78,7 +83,7 @@ def markdown(plan: Plan) -> str:
     ]
     rows = ["| level | what | effect | why |", "|---|---|---|---|"]
     for change in plan.changes:
-        why = "<br>".join(map(code, causes_of(change))).replace("|", "\\|")
+        why = causes_cell(change)
         rows.append(f"| **{change.level}** | {escaped(change.subject)} | {escaped(change.effect)} | {why} |")
     blocks.append("\n".join(fitted(rows, COMMENT_LIMIT // 2)) if plan.changes else "No changes.")
     if plan.notes:

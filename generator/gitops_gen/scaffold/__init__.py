@@ -31,16 +31,18 @@ def create(request: Request) -> Created:
     """Nothing is written until the whole repository has rendered, in a temporary folder."""
     text, file_layer = inputs.starting_point(request)
     settings = list(request.settings)
-    root = (request.output or Path(inputs.name_in(_merged(file_layer, settings)))).absolute()
+    given = _merged(file_layer, settings)
+    root = (request.output or Path(inputs.name_in(given))).absolute()
     site = place.inspect(root)
-    settings += place.derived_settings(site, _merged(file_layer, settings))
+    settings += place.derived_settings(site, given)
+    complete = _merged(file_layer, settings)
     options = pipeline.Options(pull=Puller().when_needed)
     with tempfile.TemporaryDirectory(prefix="gitops-gen-") as folder:
         draft = Path(folder)
-        inputs.copy_companions(request, _merged(file_layer, settings), draft)
+        inputs.copy_companions(request, complete, draft)
         # First from the layers, so that a problem names the user's own file or flag.
-        first = pipeline.generate(draft, options, _merged(file_layer, settings))
-        text = edit(text, [*settings, *inputs.written_in(first.build.config, _merged(file_layer, settings))])
+        first = pipeline.generate(draft, options, complete)
+        text = edit(text, [*settings, *inputs.written_in(first.build.config, complete)])
         (draft / paths.CONFIG_FILE).write_text(inputs.with_editor_hint(text), encoding="utf-8")
         skeleton.write(first.build, draft)
         generated = pipeline.generate(draft, options)
