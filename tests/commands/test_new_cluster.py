@@ -160,6 +160,35 @@ def test_a_subfolder_of_a_repository_is_neither_initialised_nor_committed(tmp_pa
     repo.run("validate")
 
 
+@pytest.mark.parametrize(
+    ("trunk", "is_clone", "followed"),
+    [
+        ("main", False, {"branch": "main"}),
+        ("master", False, {"branch": "master"}),
+        ("develop", True, {"branch": "develop"}),
+        ("1.0.0", True, {"name": "refs/heads/1.0.0"}),
+    ],
+)
+def test_a_cluster_added_on_a_topic_branch_follows_the_trunk(tmp_path, trunk, is_clone, followed):
+    git(tmp_path, "init", "--quiet", "--initial-branch", trunk, "origin")
+    top = Repo(tmp_path / "origin").commit().root
+    if is_clone:
+        git(tmp_path, "clone", "--quiet", "origin", "clone")
+        top = tmp_path / "clone"
+    git(top, "checkout", "--quiet", "-b", "add-prod")
+    run("new-cluster", "prod", "--output", top / "prod", "--repo-url", URL, "--engine", "flux")
+    assert Repo(top / "prod").one("GitRepository")["spec"]["ref"] == followed
+
+
+@pytest.mark.parametrize(
+    ("revision", "branch"),
+    [("live", "live"), ("refs/heads/live", "live"), ("HEAD", "main"), ("v1.2.3", "main"), ("refs/tags/live", "main")],
+)
+def test_the_first_commit_is_on_the_branch_that_the_engine_follows(tmp_path, revision, branch):
+    run("new-cluster", "demo", "--set", f"gitops.revision={revision}")
+    assert git(tmp_path / "demo", "log", "--format=%D") == f"HEAD -> {branch}"
+
+
 def test_files_that_a_config_names_come_along(tmp_path):
     source = Repo(tmp_path / "source")
     source.write("team/settings.yaml", "podSecurity: {enforce: restricted}").write("unrelated.yaml", "a: b")

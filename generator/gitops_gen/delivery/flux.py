@@ -6,9 +6,9 @@ first, so a Kustomization of their own applies them.
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
+from gitops_gen.config.git_names import revision_kind
 from gitops_gen.delivery.common import (
     BOOTSTRAP,
     CRS,
@@ -59,9 +59,7 @@ def add(build: Build, output: Output) -> None:
 
 def _git_repository(build: Build) -> Manifest:
     gitops = build.config["gitops"]
-    patterns = {"commit": r"[0-9a-f]{40}", "name": r"refs/.+", "tag": r"v?[0-9]+\.[0-9]+\.[0-9]+.*", "branch": r".+"}
-    field = next(field for field, pattern in patterns.items() if re.fullmatch(pattern, gitops["revision"]))
-    spec = {"interval": "1m", "url": repo_url(build), "ref": {field: gitops["revision"]}}
+    spec = {"interval": "1m", "url": repo_url(build), "ref": {revision_kind(gitops["revision"]): gitops["revision"]}}
     if gitops["secretRef"]:
         spec["secretRef"] = {"name": gitops["secretRef"]}
     return make("source.toolkit.fluxcd.io/v1", "GitRepository", build.config.name, gitops["namespace"], spec=spec)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gitops_gen import config, layers, paths, yamlio
-from gitops_gen.config.rules.gitops import as_ssh_url
+from gitops_gen.config.git_names import as_ssh_url
 from gitops_gen.config.schema.validators import BadValueError, Name
 from gitops_gen.errors import GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
 from gitops_gen.programs import git

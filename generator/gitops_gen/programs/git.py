@@ -51,8 +51,14 @@ def origin(top: Path) -> str:
     return _ask(top, "config", "--get", "remote.origin.url")
 
 
-def branch(top: Path) -> str:
-    return _ask(top, "symbolic-ref", "--quiet", "--short", "HEAD")
+def trunk(top: Path) -> str:
+    """The branch that pull requests merge into: origin's default, else a usual name, else the current one."""
+    if default := _ask(top, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+        return default.removeprefix("refs/remotes/origin/")
+    for name in ("main", "master"):
+        if _ask(top, "show-ref", f"refs/heads/{name}", f"refs/remotes/origin/{name}"):
+            return name
+    return _ask(top, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
 
 
 def has_commits(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gitops_gen.config import Config
-from gitops_gen.config.rules.gitops import as_ssh_url, has_credential
+from gitops_gen.config.git_names import as_ssh_url, branch_named, has_credential
 from gitops_gen.errors import InputError, Problem
 from gitops_gen.layers.settings import Setting
 from gitops_gen.programs import git
@@ -45,12 +45,11 @@ def derived_settings(site: Site, written: Node) -> Iterator[Setting]:
     is_usable = re.match(r"https?://" if lacks_key else r"(https?|ssh)://", url) and not has_credential(url)
     if is_usable and not written.text_at("gitops", "repoURL"):
         yield Setting.of("gitops.repoURL", url, "git's origin")
-    if site.work_tree and git.branch(site.top) == "master" and not written.text_at("gitops", "revision"):
-        yield Setting.of("gitops.revision", "master", "git")
+    trunk = git.trunk(site.top) if site.work_tree and not written.text_at("gitops", "revision") else ""
+    if trunk not in ("", "main"):
+        yield Setting.of("gitops.revision", trunk if branch_named(trunk) == trunk else f"refs/heads/{trunk}", "git")
 
 
 def branch_for(config: Config) -> str:
     """The branch of the first commit: the one that the engine will follow."""
-    revision = str(config["gitops"]["revision"])
-    is_branch = not re.fullmatch(r"HEAD|[0-9a-f]{40}|refs/.*|v?[0-9]+\.[0-9]+\.[0-9]+.*", revision)
-    return revision if is_branch else "main"
+    return branch_named(config["gitops"]["revision"]) or "main"

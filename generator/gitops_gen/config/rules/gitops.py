@@ -5,21 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from gitops_gen.config.git_names import as_ssh_url, has_credential
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem
 
 _URL = re.compile(r"(?P<scheme>https?|ssh)://(?:(?P<user>[^/@\s]+)@)?[^/@\s]+/[^\s*?\[\]]+")
-_SCP_STYLE = re.compile(r"([-\w.]+@[-\w.]+):/?([^\s*?\[\]]+)")
-_CREDENTIAL = re.compile(r"https?://[^/\s]*@|://[^/\s]*:[^/\s]*@")
-
-
-def as_ssh_url(address: str) -> str:
-    """`git@host:path` in the form that both engines take. Anything else is returned as it is."""
-    return f"ssh://{scp[1]}/{scp[2]}" if (scp := _SCP_STYLE.fullmatch(address)) else address
-
-
-def has_credential(url: str) -> bool:
-    return _CREDENTIAL.search(url) is not None
 
 
 def url_can_be_cloned(config: Config) -> Iterator[Problem]:
