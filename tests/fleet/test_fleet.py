@@ -1,5 +1,9 @@
+import errno
 import json
+import os
+import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -227,6 +231,33 @@ def test_shards_and_only_split_the_fleet(tmp_path, monkeypatch):
     assert list(fleet.states("--no-git", "--only", "c[12]")) == ["c1", "c2"]
     assert "no cluster matches d*" in fleet.run("render", "--only", "d*", code=2).stderr
     assert "I from 1 to N" in fleet.run("render", "--shard", "0/3", code=2).stderr
+
+
+def test_force_keeps_a_copy_of_each_hand_edit_and_says_where(fleet):
+    fleet.run("render", "--no-git")
+    output = Repo(fleet.output).write("kustomization.yaml", "resources: [mine]").write("c1/rendered/nodes.md", "mine")
+    said = fleet.run("render", "--no-git", "--force").stderr
+    first, second = (Path(folder) for folder in re.findall(r"hand-edited files are in (.+)", said))
+    assert tree(first) == {"rendered/nodes.md": b"mine"}
+    assert tree(second) == {"kustomization.yaml": b"resources: [mine]"}
+    assert "c1/rendered/bootstrap" in output.read("kustomization.yaml")
+
+
+def test_a_failed_write_of_the_fleets_own_file_names_its_folder(fleet, monkeypatch):
+    fleet.run("render", "--no-git", "--only", "c0")
+    before, replace = Repo(fleet.output).read("kustomization.yaml"), os.replace
+
+    def full(source, target):
+        if str(target) == f"{fleet.output}/kustomization.yaml":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", full)
+    assert fleet.run("render", "--no-git", code=3).stderr.splitlines()[-2:] == [
+        f"cannot write to {fleet.output}: No space left on device",
+        "  nothing was changed; fix that, and run the command again",
+    ]
+    assert Repo(fleet.output).read("kustomization.yaml") == before
 
 
 def test_folders_and_files_that_are_not_ours_are_left_alone(fleet, tmp_path):

@@ -34,6 +34,17 @@ def format_option(*choices: str) -> Callable[[Any], Any]:
     return click.option("--format", "style", type=click.Choice(choices), default=choices[0], show_default=True)
 
 
+def render_options(function: Callable[..., None]) -> Callable[..., None]:
+    """`--force`, `--upgrade` and `--drop-retired`, for one repository or a fleet."""
+    for flag, meaning in (
+        ("--drop-retired", "Drop what was kept for pools and add-ons that an earlier commit removed."),
+        ("--upgrade", "Let a newer gitops-gen change machine templates."),
+        ("--force", "Overwrite hand edits, keeping copies, and rebuild a damaged lock."),
+    ):
+        function = click.option(flag, is_flag=True, help=meaning)(function)
+    return function
+
+
 class _Progress(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         click.echo(record.getMessage(), err=True)
@@ -84,11 +95,15 @@ def print_json(data: Any) -> None:
     click.echo(json.dumps(data, indent=2))
 
 
+def print_backup(folder: Path | None) -> None:
+    if folder:
+        click.echo(printable(f"Copies of the hand-edited files are in {folder}"), err=True)
+
+
 def print_outcome(outcome: Outcome) -> None:
     changes = outcome.changes
     warn(outcome.generated.build.warnings)
-    if outcome.backup:
-        click.echo(f"Copies of the hand-edited files are in {outcome.backup}", err=True)
+    print_backup(outcome.backup)
     marks = {name: "A" if name in changes.added else "M" for name in changes.write} | dict.fromkeys(changes.delete, "D")
     for name in sorted(marks) if len(marks) <= 40 else ():
         click.echo(f"{marks[name]} {name}")

@@ -13,7 +13,7 @@ import click
 
 from gitops_gen import pipeline
 from gitops_gen.cli import fleet_plan
-from gitops_gen.cli.common import format_option, print_json, printable, warn
+from gitops_gen.cli.common import format_option, print_backup, print_json, printable, render_options, warn
 from gitops_gen.cli.plan import base_option, fail_on_option
 from gitops_gen.errors import CheckError, Problem
 from gitops_gen.fleet import Fleet, Planning, Rendering, Result, Validating, read_fleet, run
@@ -66,17 +66,14 @@ def command() -> None:
 @command.command("render")
 @_selection
 @format_option("text", "json")
-@click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
-@click.option("--upgrade", is_flag=True, help="Let a newer gitops-gen change machine templates.")
-@click.option(
-    "--drop-retired", is_flag=True, help="Drop what was kept for pools and add-ons that an earlier commit removed."
-)
+@render_options
 def render(style: str, force: bool, upgrade: bool, drop_retired: bool, **selection: Any) -> None:
     """Create or update each cluster's repository under --output."""
     options = pipeline.Options(force, upgrade, drop_retired, Puller().when_needed)
     fleet, results = _run(Rendering(options, use_git=not selection["no_git"]), **selection)
     _report(fleet, results, style)
-    write_bootstrap(fleet, force=force)
+    for backup in [*(result.backup for result in results), write_bootstrap(fleet, force=force)]:
+        print_backup(backup)
     _exit(results)
 
 

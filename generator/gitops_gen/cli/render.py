@@ -7,18 +7,14 @@ from pathlib import Path
 import click
 
 from gitops_gen import pipeline
-from gitops_gen.cli.common import print_outcome, repository, warn
+from gitops_gen.cli.common import print_outcome, render_options, repository, warn
 from gitops_gen.errors import CheckError
 
 
 @click.command("render")
 @repository
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the output is not up to date.")
-@click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies, and rebuild a damaged lock.")
-@click.option("--upgrade", is_flag=True, help="Let a newer gitops-gen change machine templates.")
-@click.option(
-    "--drop-retired", is_flag=True, help="Drop what was kept for pools and add-ons that an earlier commit removed."
-)
+@render_options
 def command(root: Path, check: bool, force: bool, upgrade: bool, drop_retired: bool) -> None:
     """Bring rendered/, charts/ and the lock up to date with the repository's inputs.
 

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from gitops_gen import files
-from gitops_gen.cache import write_atomically
 from gitops_gen.delivery.common import BOOTSTRAP
 from gitops_gen.errors import CheckError, Location, Problem
 from gitops_gen.files.layout import kustomization
 from gitops_gen.fleet.definition import Fleet
+from gitops_gen.lock import digest
+
+_FILE = "kustomization.yaml"
 
 
-def write_bootstrap(fleet: Fleet, *, force: bool = False) -> None:
-    """It lists every cluster of the fleet that is rendered, whichever run rendered it."""
+def write_bootstrap(fleet: Fleet, *, force: bool = False) -> Path | None:
+    """List every cluster of the fleet that is rendered, whichever run rendered it. Return where a hand edit is kept."""
     if not fleet.output.is_dir():
-        return
-    path = fleet.output / "kustomization.yaml"
+        return None
+    path = fleet.output / _FILE
     with files.exclusive(fleet.output):
         names = sorted(member.name for member in fleet.members if (member.root / BOOTSTRAP).is_dir())
-        wanted = _content(names)
-        found = path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else None
-        if (
-            found is not None
-            and not force
-            and found != _content(re.findall(rf"([-\w]+)/{BOOTSTRAP}", found.decode(errors="replace")))
-        ):
+        # No lock records this file. It is ours if it is what we would write for the clusters that it lists.
+        listed = re.findall(rf"([-\w]+)/{BOOTSTRAP}", path.read_text(errors="replace")) if path.is_file() else []
+        changes = files.compare(fleet.output, {_FILE: _content(names)}, {_FILE: digest(_content(listed))})
+        if changes.edited and not force:
             hint = "move it away, or overwrite it with --force"
             raise CheckError(Problem("this is not as gitops-gen wrote it", Location(str(path)), hint=hint))
-        if found != wanted:
-            write_atomically(path, wanted)
+        return files.write(fleet.output, changes) if changes else None
 
 
 def _content(names: list[str]) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Protocol
 
 from gitops_gen import files, paths, pipeline
@@ -25,6 +26,7 @@ class Result:
     warnings: list[Problem] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     plan: Plan | None = None
+    backup: Path | None = None  # of the hand edits that --force overwrote
 
 
 class Task(Protocol):
@@ -41,26 +43,27 @@ class Rendering:
 
     def __call__(self, member: Member, generated: pipeline.Generated) -> Result:
         root, build = member.root, generated.build
-        state = self._update(member, generated) if root.exists() else self._create(member, generated)
+        result = self._update(member, generated) if root.exists() else self._create(member, generated)
         if self.use_git and member.has_own_repository and not ((root / ".git").exists() and git.has_commits(root)):
             git.first_commit(root, place.branch_for(build.config), f"Create the cluster {member.name}")
-        return Result(member.name, state, warnings=build.warnings)
+        return replace(result, warnings=build.warnings)
 
-    def _create(self, member: Member, generated: pipeline.Generated) -> str:
+    def _create(self, member: Member, generated: pipeline.Generated) -> Result:
         with files.new_folder(member.root) as folder:
             skeleton.write(generated.build, folder)
             files.write_new(folder, generated.files | {paths.CONFIG_FILE: own_config(member).encode()})
-        return "created"
+        return Result(member.name, "created")
 
-    def _update(self, member: Member, generated: pipeline.Generated) -> str:
+    def _update(self, member: Member, generated: pipeline.Generated) -> Result:
         root = member.root
         if not (root / paths.CONFIG_FILE).exists():  # it may be a fresh clone
             place.inspect(root)
             files.write(root, files.compare(root, {paths.CONFIG_FILE: own_config(member).encode()}, {}))
         if not generated.previous:
             skeleton.write(generated.build, root)
-        changes = pipeline.save(root, generated, self.options).changes
-        return "created" if not generated.previous else "updated" if changes else "unchanged"
+        outcome = pipeline.save(root, generated, self.options)
+        state = "created" if not generated.previous else "updated" if outcome.changes else "unchanged"
+        return Result(member.name, state, backup=outcome.backup)
 
 
 @dataclass(frozen=True)
