@@ -28,6 +28,7 @@ class Rendering(NamedTuple):
 
     documents: list[Document]
     failure: str = ""
+    hint: str = ""
 
 
 def render_all(releases: Sequence[Release], *, threads: int | None = None) -> list[Rendering]:
@@ -68,7 +69,8 @@ def render_alone(release: Release) -> Rendering:
             return Rendering([], f"the chart {release.chart.name} renders bad YAML: {error.problems[0].message}")
     if second and first != second[0]:
         sources = sorted({document.source for document in first if document not in second[0]})
-        return Rendering([], f"the chart {release.chart.name} renders differently each time, in {', '.join(sources)}")
+        failure = f"the chart {release.chart.name} renders differently each time, in {', '.join(sources)}"
+        return Rendering([], failure, "set the values that it makes up, or name an existing Secret")
     return Rendering(first)
 
 

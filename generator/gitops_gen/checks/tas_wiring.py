@@ -10,7 +10,7 @@ from gitops_gen import yamlio
 from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import InputError, Problem
 from gitops_gen.kube.cluster_api import by_name, file_contents, kubeadm_spec
-from gitops_gen.kube.objects import Obj, dig, maps_at, pod_template
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, pod_template, texts_at
 from gitops_gen.objects import Manifest
 
 _FOLDER = "/etc/kubernetes/tas"
@@ -72,8 +72,8 @@ def _is_mounted(spec: Obj, path: str) -> bool:
 def _dns_policies(patch: Any) -> list[Any]:
     if isinstance(patch, list):
         return [dig(operation, "value") for operation in patch if dig(operation, "path") == "/spec/dnsPolicy"]
-    spec = dig(patch, "spec")
-    return [spec["dnsPolicy"]] if isinstance(spec, dict) and "dnsPolicy" in spec else []
+    spec = map_at(patch, "spec")
+    return [spec["dnsPolicy"]] if "dnsPolicy" in spec else []
 
 
 def pods_find_their_certificates(subject: Subject) -> Iterator[Problem]:
@@ -95,8 +95,7 @@ def _minted_mounts(manifest: Manifest) -> list[str]:
 
 
 def _mints(spec: Obj, folder: str) -> bool:
-    commands = spec.get("preKubeadmCommands")
-    is_run = isinstance(commands, list) and any(f"{_FOLDER}/mint.sh {folder} " in str(command) for command in commands)
+    is_run = any(f"{_FOLDER}/mint.sh {folder} " in command for command in texts_at(spec, "preKubeadmCommands"))
     return is_run and f"{_FOLDER}/mint.sh" in file_contents(spec)
 
 

@@ -10,7 +10,7 @@ from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import Problem
 from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, MAX_FILE_CONTENT, kubeadm_spec
 from gitops_gen.kube.names import is_label_key, is_label_value
-from gitops_gen.kube.objects import dig, maps_at
+from gitops_gen.kube.objects import dig, map_at, maps_at
 
 _COMPONENTS = (("apiServer",), ("controllerManager",), ("scheduler",), ("etcd", "local"))
 
@@ -69,8 +69,7 @@ def topology_is_admitted(subject: Subject) -> Iterator[Problem]:
             is_scaled = any(dig(part, "metadata", "annotations", key) for key in (AUTOSCALER_MIN, AUTOSCALER_MAX))
             if is_scaled and dig(part, "replicas") is not None:
                 yield manifest.problem(f"{dig(part, 'name')} has both replicas and the autoscaler's annotations")
-            labels = dig(part, "metadata", "labels")
-            for key, value in labels.items() if isinstance(labels, dict) else ():
+            for key, value in map_at(part, "metadata", "labels").items():
                 if not (is_label_key(key) and isinstance(value, str) and is_label_value(value)):
                     yield manifest.problem(f"{key}: {value} is not a valid label")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ class Config:
         """A warning at the line that set `path`."""
         return Advice(**vars(self.problem(path, message, hint)))
 
-    @property
+    @functools.cached_property
     def provider_facts(self) -> dict[str, Any]:
         """The provider's `provider.yaml`."""
         return self.blueprint.provider_facts(self.data["provider"]["name"])

@@ -17,14 +17,14 @@ def add(build: Build, output: Output) -> None:
         return
     for unit in units:
         if unit.chart:
-            output.files[_values_file(unit)] = yamlio.dump(unit.values)
+            output.files[values_file(unit.name)] = yamlio.dump(unit.values)
     steps = [_step(unit) for unit in units if unit.chart or unit.manifests]
     script = build.config.blueprint.text("delivery/install.sh.j2", build.context | {"steps": steps})
     output.files[f"{FOLDER}/install.sh"] = script
 
 
-def _values_file(unit: Unit) -> str:
-    return f"{FOLDER}/values/{unit.name}.yaml"
+def values_file(addon: str) -> str:
+    return f"{FOLDER}/values/{addon}.yaml"
 
 
 def _step(unit: Unit) -> dict[str, Any]:
@@ -50,4 +50,4 @@ def _helm_arguments(unit: Unit) -> list[str]:
         source = [f"{chart.repo}/{chart.name}", "--version", chart.version]
     else:
         source = [chart.name, "--repo", chart.repo, "--version", chart.version]
-    return [unit.name, *source, "--namespace", unit.namespace, "--values", _values_file(unit)]
+    return [unit.name, *source, "--namespace", unit.namespace, "--values", values_file(unit.name)]

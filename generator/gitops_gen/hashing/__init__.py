@@ -31,6 +31,10 @@ def name_templates(build: Build) -> None:
     cluster_class.body = cluster_class.body | {"spec": _canonical(cluster_class.body.get("spec"), names)}
 
 
+def without_hash(name: str) -> str:
+    return name[: -HASH_LENGTH - 1]
+
+
 def templates_of(build: Build) -> list[Manifest]:
     unit = build.unit("management", TEMPLATES)
     return [manifest for manifest in unit.manifests if is_template(manifest.body)] if unit else []

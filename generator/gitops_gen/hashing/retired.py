@@ -13,7 +13,7 @@ from typing import Any
 from gitops_gen import paths, yamlio
 from gitops_gen.config import Config
 from gitops_gen.errors import InputError, Location
-from gitops_gen.hashing import HASH_LENGTH, is_template
+from gitops_gen.hashing import is_template, without_hash
 from gitops_gen.kube.objects import Obj, dig, malformed, maps_at
 from gitops_gen.lock import Lock
 from gitops_gen.objects import Build, Manifest
@@ -49,7 +49,7 @@ def keep(build: Build, retired: Retired) -> None:
     for _, *templates in retired.values():
         present = {manifest.identity for manifest in unit.manifests}
         for body in templates:
-            stable = body["metadata"]["name"][: -HASH_LENGTH - 1]
+            stable = without_hash(body["metadata"]["name"])
             manifest = Manifest(body, Location(paths.LOCK_FILE), stable_name=stable)
             if manifest.identity not in present:
                 unit.manifests.append(manifest)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import binascii
 
-from gitops_gen.kube.objects import Obj, dig, maps_at
+from gitops_gen.kube.objects import Obj, map_at, maps_at
 
 MAX_FILE_CONTENT = 10_240
 AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
@@ -14,9 +14,8 @@ AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 
 def kubeadm_spec(template: Obj) -> Obj:
     """The files, commands and kubeadm configuration in a control-plane or a bootstrap template."""
-    spec = dig(template, "spec", "template", "spec")
-    found = dig(spec, "kubeadmConfigSpec") if template["kind"] == "KubeadmControlPlaneTemplate" else spec
-    return found if isinstance(found, dict) else {}
+    spec = map_at(template, "spec", "template", "spec")
+    return map_at(spec, "kubeadmConfigSpec") if template["kind"] == "KubeadmControlPlaneTemplate" else spec
 
 
 def by_name(data: object, *path: str) -> dict[str, str]:

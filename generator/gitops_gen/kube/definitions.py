@@ -44,6 +44,10 @@ def served_kinds(minor: int) -> dict[tuple[str, str], str]:
     }
 
 
+def minors_serving(api_version: str, kind: str) -> list[int]:
+    return [minor for minor in known_minors() if (api_version, kind) in served_kinds(minor)]
+
+
 def reachable(minor: int, names: list[str]) -> dict[str, Any]:
     """The definitions called `names`, and all that they refer to."""
     found: dict[str, Any] = {}

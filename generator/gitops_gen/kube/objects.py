@@ -72,6 +72,11 @@ def dig(data: Any, *path: str) -> Any:
     return data
 
 
+def pointer_steps(pointer: str) -> list[str]:
+    """The keys and indexes of a JSON pointer, such as a JSON 6902 operation's `path`."""
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
 def map_at(data: Any, *path: str) -> Obj:
     """The map at `path`; an empty one if there is none. A user's object can hold anything anywhere."""
     found = dig(data, *path)

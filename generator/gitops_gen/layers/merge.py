@@ -14,6 +14,7 @@ from gitops_gen.yamlio import Node
 
 _FLAG_MAPS = ("extraArgs", "kubeletArgs")
 _OPAQUE = ("values", "settings")  # whatever is below these is not ours to interpret
+ROLES = ("control-plane", "worker", "external-load-balancer", "external-etcd")
 SIZES = {"replicas": "autoscale", "autoscale": "replicas"}
 
 

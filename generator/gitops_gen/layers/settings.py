@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from gitops_gen import yamlio
 from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.layers.merge import ROLES
 from gitops_gen.yamlio import Node
 from gitops_gen.yamlio.node import child_key
 from gitops_gen.yamlio.scalars import resolve
 
-_ROLES = ("control-plane", "worker", "external-load-balancer", "external-etcd")
 _KEYS_WITH_DOTS = ("labels", "selector")
 _AT = Location("--set")
 
@@ -79,5 +79,5 @@ def _entry(name: str, node: Node) -> Node:
     """The entry of `nodes` called `name`. A null disables it."""
     if not (node.is_null or node.fields):
         return node  # the schema reports it
-    fields = {"role" if name in _ROLES else "name": name} | ({"enabled": False} if node.is_null else {})
+    fields = {"role" if name in ROLES else "name": name} | ({"enabled": False} if node.is_null else {})
     return replace(node, value=Node.of(fields, node.at, node.key).fields | node.fields)

@@ -21,9 +21,7 @@ def add(build: Build, renderings: Sequence[Rendering]) -> None:
     problems: list[Problem] = []
     for unit, rendering in zip(units, renderings, strict=True):
         if rendering.failure:
-            is_random = "differently each time" in rendering.failure
-            hint = "set the values that it makes up, or name an existing Secret" if is_random else ""
-            problems.append(build.config.problem(("addons", unit.name), rendering.failure, hint))
+            problems.append(build.config.problem(("addons", unit.name), rendering.failure, rendering.hint))
         unit.manifests[:0] = _manifests(unit, rendering, problems)
     raise_if_any(problems)
 

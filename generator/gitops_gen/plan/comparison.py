@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from gitops_gen import lock, paths, yamlio
 from gitops_gen.config import Config
 from gitops_gen.delivery.common import CRS
-from gitops_gen.delivery.helm_steps import FOLDER as HELM
-from gitops_gen.hashing import HASH_LENGTH, is_template
+from gitops_gen.delivery.helm_steps import values_file
+from gitops_gen.hashing import is_template, without_hash
 from gitops_gen.kube.objects import Identity, Obj, identity
 from gitops_gen.objects.model import TEMPLATES
 from gitops_gen.plan.diff import ObjectDiff, field_diffs
@@ -60,7 +60,7 @@ class State:
         templates = (
             one.body for one in self.objects.values() if one.folder.endswith(f"/{TEMPLATES}") and is_template(one.body)
         )
-        stable = {name: name[: -HASH_LENGTH - 1] for name in (body["metadata"]["name"] for body in templates)}
+        stable = {name: without_hash(name) for name in (body["metadata"]["name"] for body in templates)}
         bodies = (
             (side, _without_hashes(one.body, stable) if side == "management" or "spec" in one.body else one.body)
             for (side, (_, kind, _, _)), one in self.objects.items()
@@ -69,7 +69,7 @@ class State:
         found = {(side, identity(body)): body for side, body in bodies}
         for unit, delivered in self.lock.units.items():
             addon = unit.partition("/")[2]
-            if delivered.release and (values := self.snapshot.files.get(f"{HELM}/values/{addon}.yaml")):
+            if delivered.release and (values := self.snapshot.files.get(values_file(addon))):
                 found["workload", Identity("", "Values", "", addon)] = yamlio.load(values) or {}
         return found
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
+import ctypes  # not later: `die_with_parent` runs between fork and exec, where an import can deadlock
 import os
 import signal
 import subprocess

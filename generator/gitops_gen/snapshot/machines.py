@@ -11,7 +11,7 @@ from typing import Any
 
 from gitops_gen.checks import Subject
 from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, kubeadm_spec
-from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, texts_at
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, pointer_steps, texts_at
 from gitops_gen.topology import Range
 
 CONTROL_PLANE = "control plane"  # no MachineDeployment can have this name
@@ -144,7 +144,7 @@ def _selects(selector: Any, template: Obj, place: str) -> bool:
 
 
 def _apply(target: Any, op: str, pointer: str, value: Any) -> None:
-    *parents, last = (step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
+    *parents, last = pointer_steps(pointer)
     for step in parents:
         target = target[int(step) if isinstance(target, list) else step]
     if isinstance(target, list):

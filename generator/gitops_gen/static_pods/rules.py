@@ -11,6 +11,7 @@ from gitops_gen.blueprint.quoting import cloud_init_syntax
 from gitops_gen.config import Config
 from gitops_gen.errors import Problem, did_you_mean
 from gitops_gen.kube import definitions
+from gitops_gen.kube.objects import pointer_steps
 from gitops_gen.kube.schema import Fault, faults, validator_for
 from gitops_gen.static_pods import kubelet
 from gitops_gen.static_pods.sources import KUBELET, PODS, Patch
@@ -80,7 +81,7 @@ def _operation_problems(operation: Node, target: str, config: Config) -> Iterato
     elif op != "test" and target != KUBELET and _OWN_COMMAND.fullmatch(path) and (op, path[-2:]) != ("add", "/0"):
         yield operation.problem("this changes the command that kubeadm wrote", _COMMAND_HINT, ("path",))
     else:
-        steps = [step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:]]
+        steps = pointer_steps(path)
         data = value.plain() if value else None
         for step in reversed(steps):
             data = [data] if step == "-" or step.isdecimal() else {step: data}

@@ -77,9 +77,7 @@ class Kinds:
         served = definitions.served_kinds(self._minor)
         instead = sorted(version for version, other in served if other == kind)
         hint = f"use {' or '.join(instead)}" if instead else ""
-        minors = [
-            minor for minor in definitions.known_minors() if (api_version, kind) in definitions.served_kinds(minor)
-        ]
+        minors = definitions.minors_serving(api_version, kind)
         if api_version in _LONG_GONE or (minors and minors[-1] < self._minor):
             return Fault(("apiVersion",), f"Kubernetes 1.{self._minor} no longer serves {kind} in {api_version}", hint)
         if minors:

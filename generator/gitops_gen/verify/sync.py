@@ -83,9 +83,7 @@ class Sync:
 
 def _is_retired(body: Obj) -> bool:
     """Whether a kind that our API server lacks is one of Kubernetes' own from before it, not after it."""
-    serving = [
-        m for m in definitions.known_minors() if (body["apiVersion"], body["kind"]) in definitions.served_kinds(m)
-    ]
+    serving = definitions.minors_serving(body["apiVersion"], body["kind"])
     return bool(serving) and serving[-1] != definitions.known_minors()[-1]
 
 

@@ -11,9 +11,8 @@ from gitops_gen.config.model import Config
 from gitops_gen.config.pools import entries, split_endpoint
 from gitops_gen.errors import Problem
 from gitops_gen.kube.names import is_dns_subdomain
+from gitops_gen.layers.merge import ROLES
 
-_SINGLE_ROLES = ("control-plane", "external-load-balancer", "external-etcd")
-_ROLES = ("worker", *_SINGLE_ROLES)
 _VERSION_IN_NAME = re.compile(r"(?<![0-9.])v?1[-.]([2-9][0-9])[-.]([0-9]{1,2})(?![0-9])")
 _OWN_KEYS = {"endpoint": "external-load-balancer", "endpoints": "external-etcd"}
 _EXTERNAL_HINTS = {
@@ -23,7 +22,7 @@ _EXTERNAL_HINTS = {
 
 
 def roles_take_their_keys(config: Config) -> Iterator[Problem]:
-    for path, entry in entries(config, *_ROLES):
+    for path, entry in entries(config, *ROLES):
         role, written = entry["role"], config.source.get(*path)
         for key in (key for key, node in (written.fields if written else {}).items() if not node.is_null):
             if key in ("role", "name", "enabled") or _OWN_KEYS.get(key) == role:
@@ -38,9 +37,9 @@ def roles_take_their_keys(config: Config) -> Iterator[Problem]:
 
 def entries_are_distinct(config: Config) -> Iterator[Problem]:
     roles, names = set(), set()
-    for path, entry in sorted(entries(config, *_ROLES), key=lambda found: found[1]["role"] == "worker"):
+    for path, entry in sorted(entries(config, *ROLES), key=lambda found: found[1]["role"] == "worker"):
         role, name = entry["role"], entry["name"]
-        if role in roles and role in _SINGLE_ROLES:
+        if role in roles and role != "worker":
             hint = "keep one, and raise its replicas" if role == "control-plane" else "keep one"
             yield config.problem((*path, "role"), f"a cluster has one {role} entry", hint)
         elif name in names:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gitops_gen.delivery.common import BOOTSTRAP, CRS, GITOPS
-from gitops_gen.delivery.helm_steps import FOLDER as HELM
+from gitops_gen.delivery.helm_steps import values_file
 from gitops_gen.delivery.protection import is_protected
 from gitops_gen.hashing import is_template
 from gitops_gen.kube.objects import Obj, identity
@@ -79,7 +79,7 @@ def _why_an_engines_object_stays(comparison: Comparison, old: Placed) -> str:
 
 def _has_values_file(comparison: Comparison, unit: str) -> bool:
     """Whether Helm installed the unit, and so removes what a later version of it lacks."""
-    return f"{HELM}/values/{unit.partition('/')[2]}.yaml" in comparison.before.snapshot.files
+    return values_file(unit.partition("/")[2]) in comparison.before.snapshot.files
 
 
 def _deletion(comparison: Comparison, side: str, objects: list[Obj]) -> str:
