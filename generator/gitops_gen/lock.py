@@ -43,6 +43,15 @@ class Delivered:
     release: str = ""
     critical: str = ""  # "true" if nodes cannot do without it
 
+    @property
+    def chart(self) -> str:
+        """The name of the referenced chart."""
+        return self.release.partition(" ")[0].rpartition("/")[2]
+
+    def is_another_release_than(self, other: Delivered) -> bool:
+        """Neither engine upgrades a referenced chart in place to another chart, or into another namespace."""
+        return (self.chart, self.namespace) != (other.chart, other.namespace)
+
 
 @dataclass(frozen=True)
 class Lock:

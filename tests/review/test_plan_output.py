@@ -68,14 +68,6 @@ def test_argo_cd_leaves_an_owned_payload_and_flux_does_not(new):
     assert what not in after_removal("flux")
 
 
-def test_a_helm_release_is_suspended_before_another_delivery_takes_over(new):
-    repo = new("gitops: {engine: flux}\nnetwork: {cni: cilium}", commit=True).set("addons.cilium.delivery=helm")
-    assert any(
-        command.startswith("kubectl patch --namespace demo helmrelease/cilium")
-        for command in left_behind(repo).values()
-    )
-
-
 def test_the_old_engines_root_goes_first(new):
     what, command = next(iter(left_behind(new(commit=True).set("gitops.engine=flux")).items()))
     assert "the old engine's own" in what

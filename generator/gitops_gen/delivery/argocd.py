@@ -26,6 +26,7 @@ from gitops_gen.delivery.protection import ARGO_COMPARISON, protected
 from gitops_gen.kube.objects import Identity
 from gitops_gen.objects import Build, Folder, Manifest, Output, Unit
 
+SYNC_OPTIONS = ("ServerSideApply=true", "SkipDryRunOnMissingResource=true")
 _API = "argoproj.io/v1alpha1"
 _HERE = {"server": "https://kubernetes.default.svc"}
 _REGISTRATION = "argocd-registration"
@@ -98,7 +99,7 @@ def _application(
         "destination": destination,
         "syncPolicy": {
             "automated": {"prune": True, "selfHeal": True} | automated,
-            "syncOptions": ["ServerSideApply=true", "SkipDryRunOnMissingResource=true"],
+            "syncOptions": list(SYNC_OPTIONS),
             "retry": {"limit": -1, "refresh": True, "backoff": {"duration": "5s", "factor": 2, "maxDuration": "1m"}},
         },
     }

@@ -44,6 +44,15 @@ class State:
             record = lock.Lock()
         return cls(snapshot, record, machines_of(snapshot.subject))
 
+    def is_installed_by_script(self, unit: str) -> bool:
+        """Whether install.sh has Helm install the unit, which then removes what a later version of it lacks."""
+        return self.lock.units[unit].delivery == "helm" and values_file(unit.partition("/")[2]) in self.snapshot.files
+
+    def fetcher(self, unit: str) -> str:
+        """The engine that fetches the unit's referenced chart, if one does."""
+        way = self.lock.units.get(unit)
+        return self.lock.engine if way and way.release and way.delivery == "sync" else ""
+
     @functools.cached_property
     def objects(self) -> dict[Key, Placed]:
         return {
@@ -91,6 +100,10 @@ class Comparison:
     def new(self) -> Machines:
         assert self.after.machines is not None
         return self.after.machines
+
+    def kubectl(self, side: str) -> list[str]:
+        """The start of a command for that side's cluster."""
+        return ["kubectl", *(["--kubeconfig", f"{self.new.name}.kubeconfig"] if side == "workload" else [])]
 
     @functools.cached_property
     def diff(self) -> list[ObjectDiff]:

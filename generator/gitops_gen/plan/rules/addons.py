@@ -54,17 +54,29 @@ def addons_change(comparison: Comparison) -> Iterator[Change]:
             yield Change(
                 Level.DISRUPTIVE, subject, "changes hands", 0, [f"delivery {_route(old_way)} -> {_route(new_way)}"]
             )
-        elif old_way.release and (old_way.release, old_way.namespace) != (new_way.release, new_way.namespace):
-            level = Level.SAFE if old_way.namespace == new_way.namespace else Level.DISRUPTIVE
-            yield Change(
-                level,
-                subject,
-                "is upgraded; its chart is not vendored, so the effect is unknown",
-                0,
-                _release_causes(old_way, new_way),
-            )
+        elif change := _release_change(comparison, unit, old_way, new_way):
+            yield change
         elif causes:
             yield Change(Level.SAFE, subject, _effect(altered[unit]), 0, causes)
+
+
+def _release_change(comparison: Comparison, unit: str, was: Delivered, now: Delivered) -> Change | None:
+    """Of a chart that Helm or an engine installs as a whole."""
+    subject, causes = subject_of(unit), _release_causes(was, now)
+    fetcher = comparison.before.fetcher(unit) == comparison.after.fetcher(unit) and comparison.after.fetcher(unit)
+    has_moved = was.namespace != now.namespace and (was.release or comparison.before.is_installed_by_script(unit))
+    if fetcher == "flux" and now.is_another_release_than(was):
+        effect = "is uninstalled by Flux, with its delete hooks, and installed anew"
+        if was.critical:
+            return Change(Level.DESTRUCTIVE, subject, f"{effect}, and nodes depend on it", 0, causes)
+        return Change(Level.DISRUPTIVE, subject, effect, 0, causes)
+    if has_moved or (fetcher and now.is_another_release_than(was)):
+        return Change(Level.DISRUPTIVE, subject, "is installed anew, beside the old one", 0, causes)
+    if was.release and was.release != now.release:
+        return Change(
+            Level.SAFE, subject, "is upgraded; its chart is not vendored, so the effect is unknown", 0, causes
+        )
+    return None
 
 
 def _route(way: Delivered) -> str:

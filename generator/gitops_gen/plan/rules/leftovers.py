@@ -7,14 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gitops_gen.delivery.common import BOOTSTRAP, CRS, GITOPS
-from gitops_gen.delivery.helm_steps import values_file
 from gitops_gen.delivery.protection import is_protected
 from gitops_gen.hashing import is_template
 from gitops_gen.kube.objects import Obj, identity
 from gitops_gen.kube.order import apply_order
 from gitops_gen.plan.comparison import Comparison, Placed
 from gitops_gen.plan.model import Leftover
-from gitops_gen.plan.rules.addons import POLICIES, subject_of
+from gitops_gen.plan.rules.addons import POLICIES
 from gitops_gen.words import counted
 
 _OLD_ENGINE = "the old engine's own, which can go without deleting anything else"
@@ -48,7 +47,7 @@ def _why_it_stays(comparison: Comparison, old: Placed) -> str:
     if was and was.delivery == "crs":
         return "a ClusterResourceSet never deletes"
     if was and was.delivery == "helm":
-        return "" if _has_values_file(comparison, old.unit) else "install.sh never deletes"
+        return "" if comparison.before.is_installed_by_script(old.unit) else "install.sh never deletes"
     return _why_the_engine_leaves_it(comparison, old)
 
 
@@ -68,18 +67,13 @@ def _why_the_engine_leaves_it(comparison: Comparison, old: Placed) -> str:
 
 
 def _why_an_engines_object_stays(comparison: Comparison, old: Placed) -> str:
-    if old.body["kind"] == "HelmRelease":  # see `releases_stay`
+    if old.body["kind"] == "HelmRelease":  # see releases.py
         return ""
     if old.folder == BOOTSTRAP or comparison.before.lock.engine != comparison.after.lock.engine:
         return _OLD_ENGINE
     if is_protected(old.body):
         return "the Application of a referenced chart is never pruned, and would keep syncing"
     return "the source of a chart that is no longer referenced" if old.body["kind"] == "HelmRepository" else ""
-
-
-def _has_values_file(comparison: Comparison, unit: str) -> bool:
-    """Whether Helm installed the unit, and so removes what a later version of it lacks."""
-    return values_file(unit.partition("/")[2]) in comparison.before.snapshot.files
 
 
 def _deletion(comparison: Comparison, side: str, objects: list[Obj]) -> str:
@@ -97,49 +91,7 @@ def _deletion(comparison: Comparison, side: str, objects: list[Obj]) -> str:
     commands += [
         ["delete", *where, *names] for where, names in sorted(by_namespace.items(), key=lambda item: not item[0])
     ]
-    return " && ".join(shlex.join([*_kubectl(comparison, side), *command]) for command in commands)
+    return " && ".join(shlex.join([*comparison.kubectl(side), *command]) for command in commands)
 
 
-def _kubectl(comparison: Comparison, side: str) -> list[str]:
-    return ["kubectl", *(["--kubeconfig", f"{comparison.new.name}.kubeconfig"] if side == "workload" else [])]
-
-
-def releases_stay(comparison: Comparison) -> Iterator[Leftover]:
-    cluster, engine = comparison.new.name, comparison.before.lock.engine
-    for unit, was in comparison.before.lock.units.items():
-        side, _, name = unit.partition("/")
-        now, subject = comparison.after.lock.units.get(unit), subject_of(unit)
-        release = f"--namespace {cluster} helmrelease/{name}"
-        had_release = was.release and was.delivery == "sync" and engine == "flux"
-        has_release = now and now.release and now.delivery == "sync" and comparison.after.lock.engine == "flux"
-        if had_release and not now:
-            yield Leftover(
-                f"the HelmRelease of {subject}; deleting it uninstalls the chart", f"kubectl delete {release}"
-            )
-        elif had_release and not has_release:
-            suspend = f'kubectl patch {release} --type merge --patch \'{{"spec":{{"suspend":true}}}}\''
-            what = f"the HelmRelease of {subject}, which would fight the new delivery; suspended, it uninstalls nothing"
-            yield Leftover(what, f"{suspend} && kubectl delete {release}")
-        elif not now and was.delivery == "helm" and _has_values_file(comparison, unit):
-            command = f"helm --kubeconfig {cluster}.kubeconfig uninstall --namespace {was.namespace} {name}"
-            yield Leftover(f"the Helm release of {subject}", command)
-        elif not now and was.release:
-            source, version, _ = was.release.split()
-            repo, _, chart = source.rpartition("/")
-            where = [source] if repo.startswith("oci://") else [chart, "--repo", repo]
-            template = ["helm", "template", name, *where, "--version", version, "--namespace", was.namespace]
-            delete = [
-                *_kubectl(comparison, side),
-                "delete",
-                "--namespace",
-                was.namespace,
-                "--ignore-not-found",
-                "--filename",
-                "-",
-            ]
-            yield Leftover(
-                f"the objects of {subject}, which keeps running", f"{shlex.join(template)} | {shlex.join(delete)}"
-            )
-
-
-RULES = (objects_stay, releases_stay)
+RULES = (objects_stay,)
