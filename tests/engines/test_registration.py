@@ -7,7 +7,7 @@ import pytest
 from gitops_gen import yamlio
 from gitops_gen.rig import ApiError, Client, Rig
 from support.controllers.authority import decoded, encoded
-from support.controllers.registration import run_pod, token_of
+from support.controllers.pods import run_pod, token_of
 from support.controllers.server import Server
 from support.repo import Repo
 

@@ -9,7 +9,7 @@ from gitops_gen.rig.servers import free_port
 from support.controllers.authority import encoded
 from support.controllers.binaries import REDIS, controller
 from support.controllers.cluster_api import listens
-from support.controllers.registration import run_pod
+from support.controllers.pods import run_pod
 from support.controllers.server import name_of
 
 REFRESH = "argocd.argoproj.io/refresh"

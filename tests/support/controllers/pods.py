@@ -1,4 +1,4 @@
-"""The registration CronJob's pod, run from its spec as a kubelet would run it."""
+"""A pod of the management cluster, run from its spec as a kubelet would run it."""
 
 import re
 import subprocess
@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from gitops_gen import yamlio
+from gitops_gen.kube.objects import pod_template
 from support import network
 from support.controllers.authority import decoded
 from support.programs import program
@@ -17,26 +18,34 @@ def token_of(client, namespace, account):
     return client.request("POST", path, request)["status"]["token"]
 
 
-def run_pod(server, cron_job, **overrides):
-    """Its volumes are folders below a new one, and `overrides` replace variables of its environment."""
-    namespace, pod = cron_job["metadata"]["namespace"], cron_job["spec"]["jobTemplate"]["spec"]["template"]["spec"]
+def run_pod(server, workload, **overrides):
+    """To its end. `overrides` replace variables of its environment."""
+    command, env = launcher_of(server, workload, **overrides)
+    return subprocess.run(command, env=env, cwd=server.folder, capture_output=True, text=True, timeout=120)
+
+
+def launcher_of(server, workload, **overrides):
+    """The command and environment of the workload's pod. Its volumes are folders below a new one."""
+    namespace, pod = workload["metadata"]["namespace"], pod_template(workload)["spec"]
     (container,) = pod["containers"]
     disk = Path(tempfile.mkdtemp(dir=server.folder))
     mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
     for volume in pod["volumes"]:
         _fill(server, namespace, volume, Path(f"{disk}{mounts[volume['name']]}"))
-    env = {entry["name"]: entry["value"] for entry in container["env"]} | overrides
+    env = {entry["name"]: entry["value"] for entry in container["env"] if "value" in entry} | overrides
     env |= {name: f"{disk}{value}" for name, value in env.items() if value.startswith(tuple(mounts.values()))}
     command = [_expanded(word, env) for word in container["command"]]
+    for path in mounts.values():
+        command = [word.replace(f"={path}/", f"={disk}{path}/") if word.startswith("--") else word for word in command]
     env |= _credentials(server.client, namespace, pod["serviceAccountName"], disk)
     if network.is_isolated():  # a mount that ends with the process
-        command = ["unshare", "--mount", "sh", "-c", 'mount --bind run /var/run && exec "$@"', "pod", *command]
+        command = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /var/run && exec "$@"', disk / "run", *command]
     env["PATH"] = f"{program('kubectl').parent}:/usr/bin:/bin"
-    return subprocess.run(command, env=env, cwd=disk, capture_output=True, text=True, timeout=120)
+    return command, env
 
 
 def _fill(server, namespace, volume, folder):
-    folder.mkdir()
+    folder.mkdir(parents=True)
     if source := volume.get("secret"):
         secret = server.find("Secret", namespace, source["secretName"])
         assert secret or source.get("optional"), "the pod would not start"
