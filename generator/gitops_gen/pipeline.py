@@ -118,7 +118,8 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     machines = hashing.machines_digest(build)
     retired.keep(build, draft.retired)
     output = delivery.deliver(build, draft.lingering.permitted)
-    build.warnings += raise_if_any(checks.findings(checks.Subject.of(output.folders, build.config["secrets"]["allow"])))
+    subject = checks.Subject.of(output.folders, build.config["secrets"]["allow"], build.config.source)
+    build.warnings += raise_if_any(checks.findings(subject))
     contents = files.lay_out(build, output)
     inherited = digests(draft.inherited) if draft.inherited else (previous or Lock()).inherited
     new_lock = replace(record(build, output, contents), machines=machines, retired=draft.retired, inherited=inherited)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gitops_gen.objects import Folder, Manifest
+from gitops_gen.yamlio import Node
 
 
 @dataclass(frozen=True)
@@ -13,14 +14,15 @@ class Subject:
     management: list[Manifest]  # with the engine's own objects
     workload: list[Manifest]
     allowed_secrets: frozenset[str] = frozenset()
+    settings: Node | None = None  # what they were rendered from, for naming the user's line
 
     @classmethod
-    def of(cls, folders: list[Folder], allowed_secrets: Iterable[str] = ()) -> Subject:
+    def of(cls, folders: list[Folder], allowed_secrets: Iterable[str] = (), settings: Node | None = None) -> Subject:
         def manifests(workload: bool) -> list[Manifest]:
             chosen = (folder for folder in folders if folder.path.startswith("rendered/workload/") == workload)
             return [manifest for folder in chosen for manifest in folder.manifests]
 
-        return cls(manifests(False), manifests(True), frozenset(allowed_secrets))
+        return cls(manifests(False), manifests(True), frozenset(allowed_secrets), settings)
 
     def cluster_api(self, kind: str) -> list[Manifest]:
         return [m for m in self.management if m.body["kind"] == kind and "cluster.x-k8s.io/" in m.body["apiVersion"]]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import Any
 
-from gitops_gen import yamlio
+from gitops_gen.checks.mounts import is_mounted, parsed, patches_of
 from gitops_gen.checks.subject import Subject
-from gitops_gen.errors import InputError, Problem
+from gitops_gen.errors import Problem
 from gitops_gen.kube.cluster_api import by_name, file_contents, kubeadm_spec
+from gitops_gen.kube.control_plane import SCHEDULER
 from gitops_gen.kube.objects import Obj, dig, map_at, maps_at, pod_template, texts_at
 from gitops_gen.objects import Manifest
 
@@ -29,7 +29,7 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
             file_contents(spec),
             by_name(spec, "clusterConfiguration", "scheduler", "extraArgs").get("config", ""),
         )
-        urls = [str(extender.get("urlPrefix")) for extender in maps_at(_parsed(files.get(path, "")), "extenders")]
+        urls = [str(extender.get("urlPrefix")) for extender in maps_at(parsed(files.get(path, "")), "extenders")]
         if not (services or any("//tas-service." in url for url in urls)):
             continue
         for gap in _gaps(spec, files, path):
@@ -48,25 +48,19 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
 def _gaps(spec: Obj, files: dict[str, str], config_path: str) -> Iterator[str]:
     if not config_path:
         yield "the scheduler has lost its config flag"
-    elif not (extenders := maps_at(_parsed(files.get(config_path, "")), "extenders")):
+    elif not (extenders := maps_at(parsed(files.get(config_path, "")), "extenders")):
         yield f"no file {config_path} with an extender is written"
     else:
         named = (str(dig(one, "tlsConfig", key)) for one in extenders for key in ("caFile", "certFile", "keyFile"))
         needed = [config_path, *(path for path in named if path.startswith(_FOLDER))]
-        if unseen := [path for path in needed if not _is_mounted(spec, path)]:
+        if unseen := [path for path in needed if not is_mounted(spec, SCHEDULER, path)]:
             yield f"{unseen[0]} is not mounted into the scheduler"
     if not _mints(spec, "scheduler"):
         yield "no command mints the scheduler's certificate"
     for step in ("init", "join"):
-        folder = dig(spec, f"{step}Configuration", "patches", "directory")
-        patches = [_parsed(text) for path, text in sorted(files.items()) if path.startswith(f"{folder}/kube-scheduler")]
+        patches = patches_of(spec, SCHEDULER, step)
         if [policy for patch in patches for policy in _dns_policies(patch)][-1:] != ["ClusterFirstWithHostNet"]:
             yield f"after kubeadm {step}, the scheduler's dnsPolicy is not ClusterFirstWithHostNet"
-
-
-def _is_mounted(spec: Obj, path: str) -> bool:
-    volumes = maps_at(spec, "clusterConfiguration", "scheduler", "extraVolumes")
-    return any(PurePosixPath(path).is_relative_to(str(volume.get("mountPath"))) for volume in volumes)
 
 
 def _dns_policies(patch: Any) -> list[Any]:
@@ -97,13 +91,6 @@ def _minted_mounts(manifest: Manifest) -> list[str]:
 def _mints(spec: Obj, folder: str) -> bool:
     is_run = any(f"{_FOLDER}/mint.sh {folder} " in command for command in texts_at(spec, "preKubeadmCommands"))
     return is_run and f"{_FOLDER}/mint.sh" in file_contents(spec)
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return yamlio.load(text)
-    except InputError:
-        return None
 
 
 RULES = (scheduler_reaches_tas, pods_find_their_certificates)

@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator
 from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import Problem
 from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, MAX_FILE_CONTENT, kubeadm_spec
+from gitops_gen.kube.control_plane import COMPONENTS
 from gitops_gen.kube.names import is_label_key, is_label_value
 from gitops_gen.kube.objects import dig, map_at, maps_at
-
-_COMPONENTS = (("apiServer",), ("controllerManager",), ("scheduler",), ("etcd", "local"))
 
 
 def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
@@ -32,7 +31,7 @@ def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
                     f"the file {file.get('path')} takes {size} characters, and Cluster API allows {MAX_FILE_CONTENT}"
                 )
                 yield manifest.problem(message, "split it, or take it from a Secret")
-        lists = [maps_at(spec, "clusterConfiguration", *component, "extraArgs") for component in _COMPONENTS]
+        lists = [maps_at(spec, *component.path, "extraArgs") for component in COMPONENTS]
         lists += [
             maps_at(spec, f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs") for step in ("init", "join")
         ]

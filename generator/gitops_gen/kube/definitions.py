@@ -8,9 +8,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from gitops_gen.kube.schema import QUANTITY
 from gitops_gen.kube.version import Version
 
 POD = "io.k8s.api.core.v1.Pod"
+_QUANTITY = "io.k8s.apimachinery.pkg.api.resource.Quantity"
 
 
 @functools.cache
@@ -31,7 +33,8 @@ def nearest_minor(version: Version) -> int:
 
 @functools.cache
 def definitions(minor: int) -> dict[str, Any]:
-    return dict(json.loads(_files()[minor].read_bytes())["$defs"])
+    quantity = {"type": ["string", "number", "null"], "pattern": QUANTITY}  # upstream's takes any text
+    return dict(json.loads(_files()[minor].read_bytes())["$defs"]) | {_QUANTITY: quantity}
 
 
 @functools.cache

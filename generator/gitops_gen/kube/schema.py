@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gitops_gen.errors import did_you_mean
 
+QUANTITY = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$"  # also in our charts' schemas
 _SHAPES: dict[type, str] = {dict: "a map", list: "a list"}
 
 
@@ -37,6 +38,8 @@ def faults(validator: Any, schema: dict[str, Any], data: Any) -> Iterator[Fault]
             found = _SHAPES.get(type(error.instance)) or json.dumps(error.instance)[:60]
             hint = "put it in quotes" if types == ["string"] and not found.startswith("a ") else ""
             yield Fault(path, f"expected {' or '.join(types)}, found {found}", hint)
+        elif keyword == "pattern" and error.kind.pattern == QUANTITY:
+            yield Fault(path, f"{error.instance} is not a quantity", "write it as in 500m, 512Mi or 10Gi")
         else:
             yield Fault(path, error.message if len(error.message) < 200 else f"this breaks the rule {keyword}")
 

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from gitops_gen import paths, yamlio
 from gitops_gen.config import Config
 from gitops_gen.errors import InputError, Location, Problem, did_you_mean
+from gitops_gen.kube.control_plane import COMPONENTS
 from gitops_gen.yamlio import Node
 
-PODS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
+PODS = tuple(sorted(component.pod for component in COMPONENTS))
 KUBELET = "kubeletconfiguration"
 TARGETS = (*PODS, KUBELET)
 _KUBEADM_NAME = re.compile(rf"({'|'.join(TARGETS)})[^+/]*?(?:\+(strategic|merge|json))?\.(?:yaml|json)")

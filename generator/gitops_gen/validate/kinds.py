@@ -16,6 +16,7 @@ from gitops_gen.kube.version import Version
 from gitops_gen.objects import Manifest
 from gitops_gen.report import Report
 from gitops_gen.schemas.store import Crds, by_kind
+from gitops_gen.validate.metadata import metadata_faults
 
 _METADATA = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 # Kinds of these were all gone before the oldest version that we have definitions for.
@@ -51,6 +52,7 @@ class Kinds:
             report.unchecked.append(f"{body['kind']} ({body['apiVersion']}): there is no schema for this kind")
             return
         report.checked += 1
+        found += metadata_faults(body)
         report.problems += [_located(fault, manifest, content, source) for fault in found]
 
     def _custom_faults(self, body: Obj, crd: Obj) -> list[Fault]:

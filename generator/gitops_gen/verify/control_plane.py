@@ -8,6 +8,7 @@ from dataclasses import replace
 from gitops_gen import programs, yamlio
 from gitops_gen.errors import HostError, InputError, Problem, did_you_mean
 from gitops_gen.kube.cluster_api import by_name
+from gitops_gen.kube.control_plane import KUBERNETES_OWN
 from gitops_gen.kube.objects import Obj, dig, map_at, maps_at
 from gitops_gen.programs.process import ISOLATED, last_line
 from gitops_gen.report import Report
@@ -15,11 +16,6 @@ from gitops_gen.rig import Client, Rig
 from gitops_gen.rig.kubeadm import KubeadmError, Machine
 from gitops_gen.snapshot import Snapshot
 
-_COMPONENTS = {
-    "apiServer": "kube-apiserver",
-    "controllerManager": "kube-controller-manager",
-    "scheduler": "kube-scheduler",
-}
 # These decide what the API server admits, and none makes it dial out.
 _ADMISSION_FLAGS = (
     *("admission-control-config-file", "enable-admission-plugins", "feature-gates", "runtime-config"),
@@ -64,7 +60,7 @@ def check(node: Machine, snapshot: Snapshot, report: Report, is_skewed: bool) ->
 def _unknown_flags(node: Machine) -> list[tuple[str, str]]:
     """kubeadm passes any flag on, and the component then exits."""
     found = []
-    for key, program in _COMPONENTS.items():
+    for key, program in KUBERNETES_OWN:
         if flags := by_name(node.group.kubeadm, "clusterConfiguration", key, "extraArgs"):
             path = programs.find(program)
             known = re.findall(r"^ +(?:-\w, )?--([-\w]+)", programs.run([path, "--help"]).stdout.decode(), re.MULTILINE)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem, did_you_mean
+from gitops_gen.kube.control_plane import KUBERNETES_OWN
 
-_COMPONENTS = ("apiServer", "controllerManager", "scheduler")
 # kubeadm's certificates are RSA, and HTTP/2 over TLS 1.2 insists on an ECDHE AES-128-GCM suite.
 _ESSENTIAL_SUITE = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"
 _ECDHE_CIPHERS = (
@@ -34,8 +35,35 @@ _SET_ELSEWHERE = {
 }
 
 
+class _Needed(NamedTuple):
+    """An item of one of kubeadm's lists, which a flag replaces whole."""
+
+    component: str
+    flag: str
+    names: tuple[str, ...]  # its spellings
+    without: str
+    is_fatal: bool = False
+
+
+_NEEDED = (
+    _Needed("apiServer", "enable-admission-plugins", ("NodeRestriction",), "a kubelet can change any node and pod"),
+    _Needed("apiServer", "authorization-mode", ("Node",), "kubelets lose their rights"),
+    _Needed("apiServer", "authorization-mode", ("RBAC",), "roles have no effect"),
+    _Needed(
+        "controllerManager",
+        "controllers",
+        ("bootstrapsigner", "bootstrap-signer-controller"),
+        "no machine can join",
+        is_fatal=True,
+    ),
+    _Needed(
+        "controllerManager", "controllers", ("tokencleaner", "token-cleaner-controller"), "expired join tokens pile up"
+    ),
+)
+
+
 def tls_settings_work(config: Config) -> Iterator[Problem]:
-    for component in _COMPONENTS:
+    for component, _ in KUBERNETES_OWN:
         flags = config["controlPlane"][component]["extraArgs"]
         path = ("controlPlane", component, "extraArgs")
         minimum = flags.get("tls-min-version") or "VersionTLS12"
@@ -70,6 +98,15 @@ def flags_have_one_source(config: Config) -> Iterator[Problem]:
         )
 
 
+def lists_keep_what_kubeadm_puts_in(config: Config) -> Iterator[Problem]:
+    for component, flag, names, without, is_fatal in _NEEDED:
+        value = config["controlPlane"][component]["extraArgs"].get(flag)
+        if value is not None and not set(names) & set(value.split(",")):
+            report = config.problem if is_fatal else config.advice
+            message = f"this replaces kubeadm's list, and without {names[0]} {without}"
+            yield report(("controlPlane", component, "extraArgs", flag), message, f"add {names[0]}")
+
+
 def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
     for flag in ("cloud-provider", "cloud-config"):
         if flag in config["controlPlane"]["apiServer"]["extraArgs"] and config.version.minor >= 33:
@@ -77,4 +114,4 @@ def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
             yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it")
 
 
-RULES = (tls_settings_work, flags_have_one_source, api_server_has_no_cloud_provider)
+RULES = (tls_settings_work, flags_have_one_source, lists_keep_what_kubeadm_puts_in, api_server_has_no_cloud_provider)

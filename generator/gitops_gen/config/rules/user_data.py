@@ -8,8 +8,8 @@ from gitops_gen.blueprint.quoting import cloud_init_syntax, literal_content
 from gitops_gen.config.model import Config
 from gitops_gen.errors import Problem
 from gitops_gen.kube.cluster_api import MAX_FILE_CONTENT
+from gitops_gen.kube.control_plane import COMPONENTS
 
-_COMPONENTS = ("apiServer", "controllerManager", "scheduler", "etcd")
 _OUR_FOLDERS = {
     "/etc/kubernetes/patches/": "list the patch under controlPlane.patches",
     "/etc/kubernetes/scheduler/": "choose another folder, or use controlPlane.scheduler.configuration",
@@ -21,7 +21,7 @@ _DELIBERATE = "to use cloud-init's variables on purpose, add it through patches/
 def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
     """The content of files is not here: it is encoded when it needs to be."""
     texts: dict[tuple[str | int, ...], str] = {}
-    for component in _COMPONENTS:
+    for component, _ in COMPONENTS:
         flags = config["controlPlane"][component]["extraArgs"]
         texts |= {("controlPlane", component, "extraArgs", flag): value for flag, value in flags.items()}
     for index, entry in enumerate(config["nodes"]):

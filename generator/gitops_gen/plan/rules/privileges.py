@@ -80,7 +80,7 @@ def pod_security_loosens(comparison: Comparison) -> Iterator[Note]:
     levels = [("the cluster", default_before, default_after)]
     label = f"{pod_security.LABEL_PREFIX}enforce"
     for name, old, new in _bodies(comparison):
-        if new["kind"] == "Namespace":
+        if new["kind"] == "Namespace" and new["metadata"]["name"] != "kube-system":  # which is exempt
             before = labels_of(old).get(label, default_before) if old else default_before
             levels.append((name, str(before), str(labels_of(new).get(label, default_after))))
     for name, before, after in levels:

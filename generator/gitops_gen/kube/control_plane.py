@@ -1,0 +1,23 @@
+"""The static pods that kubeadm writes: what each is called, and where it is configured."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Component(NamedTuple):
+    key: str  # below `controlPlane` in cluster.yaml
+    pod: str
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """To its `extraArgs` and the like, from a kubeadm spec."""
+        return ("clusterConfiguration", self.key, *(["local"] if self == ETCD else []))
+
+
+API_SERVER = Component("apiServer", "kube-apiserver")
+CONTROLLER_MANAGER = Component("controllerManager", "kube-controller-manager")
+SCHEDULER = Component("scheduler", "kube-scheduler")
+ETCD = Component("etcd", "etcd")
+KUBERNETES_OWN = (API_SERVER, CONTROLLER_MANAGER, SCHEDULER)
+COMPONENTS = (*KUBERNETES_OWN, ETCD)
