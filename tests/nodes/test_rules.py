@@ -1,7 +1,6 @@
 """What is refused in `nodes`, word for word."""
 
 import subprocess
-from dataclasses import replace
 
 import pytest
 
@@ -12,7 +11,7 @@ from gitops_gen.programs.finder import provide, version_of
 from gitops_gen.programs.pins import PINS
 from support.settings import configure, findings, on
 
-KUBELET = replace(PINS["kubeadm"], name="kubelet", version_args=("--version",))
+KUBELET = PINS["kubelet"]
 SYNTAX = "at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
 NO_ROOM = "warning: nodes: no node takes pods without a toleration, so some add-ons may stay Pending | add a pool without taints"
 ETCD = "{role: external-etcd, endpoints: ['https://etcd.example.com:2379']"

@@ -63,6 +63,28 @@ def test_faults_that_only_the_real_programs_find(new):
         assert expected in found
 
 
+def test_each_programs_parser_judges_its_flags(new):
+    repo = new("""
+        kubernetesVersion: v1.34.3
+        controlPlane:
+          apiServer: {extraArgs: {request-timeout: 5 minutes, event-ttl: 2h}}
+          controllerManager: {extraArgs: {profiling: never}}
+          etcd: {extraArgs: {quota-backend-bytes: 8Gi, snapshot-count: 5000, feature-gates: A=true}}
+        nodes:
+          - {role: control-plane, kubeletArgs: {max-pod: 50}}
+          - {role: worker, kubeletArgs: {max-pods: many, pod-max-pids: 100}}
+        """)
+    report = repo.json("verify", code=1)
+    assert {(problem["message"], problem["hint"]) for problem in report["problems"]} == {
+        ("kube-apiserver cannot read the value of --request-timeout=5 minutes", ""),
+        ("kube-controller-manager cannot read the value of --profiling=never", ""),
+        ("etcd cannot read the value of --quota-backend-bytes=8Gi", ""),
+        ("kubelet has no flag --max-pod", "did you mean max-pods?"),
+        ("kubelet cannot read the value of --max-pods=many", ""),
+    }
+    assert report["unchecked"] == ["etcd's flag --feature-gates: the etcd here is older than kubeadm's, and lacks it"]
+
+
 def test_a_flag_that_stops_the_api_server_and_the_skew(new):
     report = new("controlPlane: {apiServer: {extraArgs: {feature-gates: NoSuchGate=true}}}").json("verify", code=1)
     (problem,) = report["problems"]

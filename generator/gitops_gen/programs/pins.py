@@ -34,6 +34,7 @@ PINS = {
         Pin("helm", "kubernetes-helm", "4.2.0", ("version", "--short"), (3, 14), (5,)),
         Pin("kustomize", "kustomize", "5.8.1", ("version",), (5, 4), (6,)),
         Pin("kubeadm", "kubernetes-node", KUBERNETES, ("version", "-o", "short"), (1, 34), (2,)),
+        Pin("kubelet", "kubernetes-node", KUBERNETES, ("--version",), (1, 34), (2,)),
         Pin("etcd", "etcd", "3.4.16", ("--version",), (3, 4), (4,)),
         Pin("kube-apiserver", "kubernetes-server", KUBERNETES, ("--version",), (1, 34), (2,)),
         Pin("kube-controller-manager", "kubernetes-server", KUBERNETES, ("--version",), (1, 34), (2,)),

@@ -6,15 +6,15 @@ import re
 from dataclasses import replace
 
 from gitops_gen import programs, yamlio
-from gitops_gen.errors import HostError, InputError, Problem, did_you_mean
+from gitops_gen.errors import HostError, InputError, Problem
 from gitops_gen.kube.cluster_api import by_name
-from gitops_gen.kube.control_plane import KUBERNETES_OWN
 from gitops_gen.kube.objects import Obj, dig, map_at, maps_at
 from gitops_gen.programs.process import ISOLATED, last_line
 from gitops_gen.report import Report
 from gitops_gen.rig import Client, Rig
 from gitops_gen.rig.kubeadm import KubeadmError, Machine
 from gitops_gen.snapshot import Snapshot
+from gitops_gen.verify import flags as flag_parsers
 
 # These decide what the API server admits, and none makes it dial out.
 _ADMISSION_FLAGS = (
@@ -41,13 +41,12 @@ def check(node: Machine, snapshot: Snapshot, report: Report, is_skewed: bool) ->
         if not (template := origins.get(dig(group.bootstrap, "metadata", "name"))):
             report.problems.append(Problem(f"the kubeadm template of {group.pool} is not rendered"))
             continue
+        flag_parsers.check(group.kubeadm, template, report, is_skewed)
         try:
             if group is node.group:
                 node.validate()
                 pods = node.static_pods()
                 node.kubelet_configuration()
-                for message, hint in _unknown_flags(node):
-                    (report.warnings if is_skewed else report.problems).append(template.problem(message, hint))
                 if failure := _scheduler_failure(node):
                     report.problems.append(template.problem(f"kube-scheduler refuses its configuration: {failure}"))
             else:
@@ -55,20 +54,6 @@ def check(node: Machine, snapshot: Snapshot, report: Report, is_skewed: bool) ->
         except KubeadmError as error:
             report.problems.append(template.problem(f"kubeadm refuses this: {error}"))
     return pods
-
-
-def _unknown_flags(node: Machine) -> list[tuple[str, str]]:
-    """kubeadm passes any flag on, and the component then exits."""
-    found = []
-    for key, program in KUBERNETES_OWN:
-        if flags := by_name(node.group.kubeadm, "clusterConfiguration", key, "extraArgs"):
-            path = programs.find(program)
-            known = re.findall(r"^ +(?:-\w, )?--([-\w]+)", programs.run([path, "--help"]).stdout.decode(), re.MULTILINE)
-            for flag in sorted(flags.keys() - set(known)):  # --help hides the deprecated ones
-                if b"unknown flag" in programs.run([path, f"--{flag}=", "--help"]).stderr:
-                    hint = did_you_mean(flag, known)
-                    found.append((f"{program} has no flag --{flag}", hint if hint.startswith("did") else ""))
-    return found
 
 
 def _scheduler_failure(node: Machine) -> str:

@@ -1,0 +1,65 @@
+"""Flags, judged by each program's own parser. kubeadm passes any flag on, and the program then exits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gitops_gen import programs
+from gitops_gen.errors import did_you_mean
+from gitops_gen.kube.cluster_api import by_name
+from gitops_gen.kube.control_plane import COMPONENTS, ETCD
+from gitops_gen.kube.objects import Obj
+from gitops_gen.objects import Manifest
+from gitops_gen.programs.process import ISOLATED
+from gitops_gen.report import Report
+
+
+class _Flag(NamedTuple):
+    program: str
+    name: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"--{self.name}={self.value}"
+
+
+def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> None:
+    """`spec` is what kubeadm gets from `template`. With skew, a flag may be newer than our programs."""
+    for flag, complaint in _refused(spec):
+        if not re.search("unknown flag|flag provided but not defined", complaint):
+            report.problems.append(template.problem(f"{flag.program} cannot read the value of {flag}"))
+        elif flag.program == ETCD.pod:
+            report.unchecked.append(f"etcd's flag --{flag.name}: the etcd here is older than kubeadm's, and lacks it")
+        else:
+            problem = template.problem(f"{flag.program} has no flag --{flag.name}", _nearest(flag))
+            (report.warnings if is_skewed else report.problems).append(problem)
+
+
+def _refused(spec: Obj) -> Iterator[tuple[_Flag, str]]:
+    lists = [(component.pod, (*component.path, "extraArgs")) for component in COMPONENTS]
+    lists += [
+        ("kubelet", (f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs")) for step in ("init", "join")
+    ]
+    given: dict[str, set[_Flag]] = {}
+    for program, path in lists:
+        for name, value in by_name(spec, *path).items():
+            if "{{" not in value:  # only cloud-init knows that value
+                given.setdefault(program, set()).add(_Flag(program, name, value))
+    for program, flags in given.items():
+        if _complaint(program, *sorted(flags)):  # a parser stops at its first fault
+            yield from ((flag, complaint) for flag in sorted(flags) if (complaint := _complaint(program, flag)))
+
+
+def _complaint(program: str, *flags: _Flag) -> str:
+    """The last flag has the program exit once it has parsed the others."""
+    argv = [programs.find(program), *map(str, flags), "--version" if program == ETCD.pod else "--help"]
+    done = programs.run(argv, env=ISOLATED, timeout=60)
+    return done.stderr.decode(errors="replace") if done.returncode else ""
+
+
+def _nearest(flag: _Flag) -> str:
+    usage = programs.run([programs.find(flag.program), "--help"], env=ISOLATED).stdout.decode()
+    hint = did_you_mean(flag.name, re.findall(r"^ +(?:-\w, )?--([-\w]+)", usage, re.MULTILINE))
+    return hint if hint.startswith("did") else ""
