@@ -97,6 +97,29 @@ def test_new_privileges_and_images_are_pointed_out(new):
     ]
 
 
+def test_an_image_that_stays_through_an_upgrade_is_pointed_out(new):
+    image = "nodes.{}.machine.image=ami-0123456789abcdef{}".format
+    repo = new(EXAMPLES / "aws.yaml", "--set", image("general", 0), "--set", image("gpu", 0), commit=True)
+    assert repo.set(image("gpu", 1)).json("plan")["notes"] == []
+    assert repo.set("kubernetesVersion=v1.34.4").json("plan")["notes"] == [
+        "pool general keeps its image, and the kubelet comes from the image: set machine.image to one built for v1.34.4"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("provider", "setting", "blocked"),
+    [
+        ("aws", "nodeCIDR=10.1.0.0/16", "network.vpc.cidrBlock:10.1.0.0/16"),
+        ("aws", "zoneCount=4", "network.vpc.availabilityZoneUsageLimit:4"),
+        ("gcp", "network=other", "network.name:other"),
+        ("openstack", "nodeCIDR=10.7.0.0/20", "managedSubnets.cidr:10.7.0.0/20"),
+    ],
+)
+def test_the_machines_network_cannot_change(new, provider, setting, blocked):
+    repo = new(EXAMPLES / f"{provider}.yaml", commit=True).set(f"provider.{setting}")
+    assert [change["id"] for change in repo.json("plan", code=1)["changes"] if "id" in change] == [blocked]
+
+
 def test_static_pod_patches_are_to_be_rechecked_at_a_minor_upgrade(new):
     repo = (
         new("kubernetesVersion: v1.34.3", commit=True)

@@ -16,4 +16,6 @@ immutable:
   - controlPlaneLoadBalancer.name
   - controlPlaneLoadBalancer.scheme
   - controlPlaneLoadBalancer.targetGroupIPType
+  - network.vpc.availabilityZoneUsageLimit
+  - network.vpc.cidrBlock
   - network.vpc.id

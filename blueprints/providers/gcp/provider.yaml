@@ -10,3 +10,4 @@ immutable:
   - region
   - credentialsRef
   - loadBalancer
+  - network.name

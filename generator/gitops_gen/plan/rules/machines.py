@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from gitops_gen.kube.objects import Obj, dig, map_at
+from gitops_gen.kube.objects import Obj, dig, map_at, maps_at
 from gitops_gen.plan.comparison import Comparison
 from gitops_gen.plan.diff import field_diffs
-from gitops_gen.plan.model import Change, Level
+from gitops_gen.plan.model import Change, Level, Note
 from gitops_gen.plan.rules.cluster import provider_changes, version_refusal
 from gitops_gen.snapshot import MachineGroup, Machines
 from gitops_gen.snapshot.machines import COMPUTED, CONTROL_PLANE
@@ -24,9 +24,12 @@ class Pool(NamedTuple):
     added: list[MachineGroup]
     removed: list[MachineGroup]
 
+    @property
+    def subject(self) -> str:
+        return self.name if self.name == CONTROL_PLANE else f"pool {self.name}"
+
     def change(self, level: Level, effect: str, machines: int, causes: Iterable[str]) -> Change:
-        subject = self.name if self.name == CONTROL_PLANE else f"pool {self.name}"
-        return Change(level, subject, effect, machines, list(dict.fromkeys(causes)))
+        return Change(level, self.subject, effect, machines, list(dict.fromkeys(causes)))
 
     def machines(self, fewest: int, most: int, groups: Iterable[MachineGroup] = ()) -> str:
         zones = {group.zone for group in groups if group.zone}
@@ -94,6 +97,23 @@ def machines_are_replaced(comparison: Comparison) -> Iterator[Change]:
         )
         level, effect = (Level.DISRUPTIVE, effect) if most else (Level.SAFE, "has no machine to replace")
         yield pool.change(level, effect, most, (cause for listed in causes.values() for cause in listed))
+
+
+def images_follow_the_version(comparison: Comparison) -> Iterator[Note]:
+    """An image's id, such as an AMI's, does not say which version it holds, but one image cannot hold both."""
+    if comparison.old.version == comparison.new.version:
+        return
+    for pool in _pools(comparison):
+        if any(_pinned_image(new) and _pinned_image(new) == _pinned_image(old) for old, new in pool.kept):
+            yield Note(
+                f"{pool.subject} keeps its image, and the kubelet comes from the image: "
+                f"set machine.image to one built for {comparison.new.version}"
+            )
+
+
+def _pinned_image(group: MachineGroup) -> Any:
+    overrides = maps_at(group.entry, "variables", "overrides")
+    return next((variable.get("value") for variable in overrides if variable.get("name") == "machineImage"), None)
 
 
 def _content(group: MachineGroup) -> Obj:
@@ -186,4 +206,10 @@ def _settings(group: MachineGroup) -> Obj:
     }
 
 
-RULES = (machines_are_replaced, deployments_come_and_go, pools_are_scaled, settings_change_in_place)
+RULES = (
+    machines_are_replaced,
+    images_follow_the_version,
+    deployments_come_and_go,
+    pools_are_scaled,
+    settings_change_in_place,
+)
