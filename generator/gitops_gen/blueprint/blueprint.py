@@ -16,6 +16,7 @@ from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.yamlio import Node
 
 Context = Mapping[str, Any]
+BUNDLED = "<blueprints>/"  # what messages put before the name of a file of ours
 
 
 class Blueprint:
@@ -50,7 +51,7 @@ class Blueprint:
     @functools.cache
     def bundled() -> Blueprint:
         names = paths.files_under(paths.BLUEPRINTS, ".")
-        return Blueprint({name: (paths.BLUEPRINTS / name, f"<blueprints>/{name}") for name in names})
+        return Blueprint({name: (paths.BLUEPRINTS / name, BUNDLED + name) for name in names})
 
     def has(self, name: str) -> bool:
         return name in self._files

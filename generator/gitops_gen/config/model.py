@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gitops_gen.blueprint import Blueprint
+from gitops_gen.blueprint.blueprint import BUNDLED, Blueprint
 from gitops_gen.errors import Advice, Problem
 from gitops_gen.kube.version import Version
 from gitops_gen.layers import Overlay
@@ -42,7 +42,10 @@ class Config:
 
     def problem(self, path: KeyPath, message: str, hint: str = "") -> Problem:
         """A problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
-        return self.source.problem(message, hint, path)
+        nodes = (self.source.get(*path[:depth]) for depth in range(len(path), -1, -1))
+        # A default of ours has no line that the user can edit, so take the nearest key above it that has.
+        written = next((node for node in nodes if node and not node.at.file.startswith(BUNDLED)), self.source)
+        return replace(self.source.problem(message, hint, path), at=written.at)
 
     def advice(self, path: KeyPath, message: str, hint: str = "") -> Advice:
         """A warning at the line that set `path`."""

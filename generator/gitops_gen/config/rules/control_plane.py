@@ -107,6 +107,15 @@ def lists_keep_what_kubeadm_puts_in(config: Config) -> Iterator[Problem]:
             yield report(("controlPlane", component, "extraArgs", flag), message, f"add {names[0]}")
 
 
+def machines_can_find_the_cluster(config: Config) -> Iterator[Problem]:
+    if config["controlPlane"]["apiServer"]["extraArgs"].get("anonymous-auth", "").lower() in ("false", "f", "0"):
+        yield config.problem(
+            ("controlPlane", "apiServer", "extraArgs", "anonymous-auth"),
+            "kubeadm's probes and joining machines ask anonymously, so no machine could join",
+            "limit anonymous requests to those paths with authentication-config instead",
+        )
+
+
 def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
     for flag in ("cloud-provider", "cloud-config"):
         if flag in config["controlPlane"]["apiServer"]["extraArgs"] and config.version.minor >= 33:
@@ -114,4 +123,10 @@ def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
             yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it")
 
 
-RULES = (tls_settings_work, flags_have_one_source, lists_keep_what_kubeadm_puts_in, api_server_has_no_cloud_provider)
+RULES = (
+    tls_settings_work,
+    flags_have_one_source,
+    lists_keep_what_kubeadm_puts_in,
+    machines_can_find_the_cluster,
+    api_server_has_no_cloud_provider,
+)
