@@ -29,7 +29,7 @@ def available_crds() -> Crds:
     if folder := os.environ.get(SETTING):
         return _from_folder(Path(folder).absolute())
     try:
-        return by_kind(json.loads(_pulled().read_bytes()))
+        return _parsed(_pulled().read_bytes())
     except (OSError, ValueError):
         return {}
 
@@ -54,6 +54,11 @@ def by_kind(documents: Iterable[Any]) -> Crds:
     return {(str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))): crd for crd in crds}
 
 
+@functools.lru_cache(maxsize=1)  # a fleet asks once for each cluster
+def _parsed(cached: bytes) -> Crds:
+    return by_kind(json.loads(cached))
+
+
 def _pulled() -> Path:
     """Its name changes with the pins, so a newer gitops-gen never checks against older CRDs."""
     return cache_dir() / "schemas" / f"pulled-{hashlib.sha256(' '.join(URLS).encode()).hexdigest()[:12]}.json"
@@ -65,7 +70,7 @@ def _from_folder(folder: Path) -> Crds:
     contents = [path.read_bytes() for path in files]
     memo = cache_dir() / "schemas" / f"folder-{hashlib.sha256(b'|'.join(contents)).hexdigest()[:24]}.json"
     with contextlib.suppress(OSError, ValueError):
-        return by_kind(json.loads(memo.read_bytes()))
+        return _parsed(memo.read_bytes())
     candidates = (
         (path, content) for path, content in zip(files, contents, strict=True) if b"CustomResourceDefinition" in content
     )
