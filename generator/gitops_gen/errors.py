@@ -6,6 +6,8 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+REQUIRED = "this is required"  # the message for a missing key, which prompts and rules recognise
+
 
 @dataclass(frozen=True, order=True)
 class Location:
@@ -81,9 +83,14 @@ def raise_if_any(findings: Iterable[Problem]) -> list[Problem]:
     return found
 
 
+def nearest_hint(word: str, candidates: Iterable[str]) -> str:
+    """A hint that names the nearest candidate, if any is near."""
+    known = {candidate.lower(): candidate for candidate in candidates}
+    nearest = difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.7)
+    return f"did you mean {known[nearest[0]]}?" if nearest else ""
+
+
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     """A hint that names the nearest candidate, or else lists them."""
-    known = {candidate.lower(): candidate for candidate in candidates}
-    if nearest := difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.7):
-        return f"did you mean {known[nearest[0]]}?"
-    return f"choose from: {', '.join(sorted(known.values()))}" if known else ""
+    known = sorted({candidate.lower(): candidate for candidate in candidates}.values())
+    return nearest_hint(word, known) or (f"choose from: {', '.join(known)}" if known else "")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from gitops_gen.checks.subject import Subject
 from gitops_gen.errors import Problem
 from gitops_gen.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, MAX_FILE_CONTENT, kubeadm_spec
-from gitops_gen.kube.control_plane import COMPONENTS
+from gitops_gen.kube.control_plane import FLAG_LISTS
 from gitops_gen.kube.names import is_label_key, is_label_value
 from gitops_gen.kube.objects import dig, map_at, maps_at
 
@@ -31,11 +31,7 @@ def kubeadm_content_is_admitted(subject: Subject) -> Iterator[Problem]:
                     f"the file {file.get('path')} takes {size} characters, and Cluster API allows {MAX_FILE_CONTENT}"
                 )
                 yield manifest.problem(message, "split it, or take it from a Secret")
-        lists = [maps_at(spec, *component.path, "extraArgs") for component in COMPONENTS]
-        lists += [
-            maps_at(spec, f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs") for step in ("init", "join")
-        ]
-        for flags in lists:
+        for flags in (maps_at(spec, *path) for _, path in FLAG_LISTS):
             yield from (
                 manifest.problem(f"the flag {name} is set twice") for name in _repeated(f.get("name") for f in flags)
             )

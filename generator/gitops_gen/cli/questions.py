@@ -10,7 +10,7 @@ import click
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.cli.common import printable
 from gitops_gen.config.schema.validators import BadValueError, Name
-from gitops_gen.errors import Problem
+from gitops_gen.errors import REQUIRED, Problem
 from gitops_gen.layers import DEFAULT_PROVIDER
 from gitops_gen.layers.settings import Setting
 
@@ -51,7 +51,7 @@ def missing_settings(problems: Sequence[Problem]) -> list[Setting]:
 
 
 def _can_ask(key: str, problem: Problem) -> bool:
-    return _ASKABLE.fullmatch(key) is not None and (problem.message == "this is required" or _is_answer(problem))
+    return _ASKABLE.fullmatch(key) is not None and (problem.message == REQUIRED or _is_answer(problem))
 
 
 def _is_answer(problem: Problem) -> bool:

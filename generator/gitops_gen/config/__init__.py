@@ -12,7 +12,7 @@ from gitops_gen.config import defaults
 from gitops_gen.config.model import Config
 from gitops_gen.config.schema import load_schema, read
 from gitops_gen.discovery import rules_in
-from gitops_gen.errors import InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.errors import REQUIRED, InputError, Problem, did_you_mean, raise_if_any
 from gitops_gen.yamlio import Node
 
 __all__ = ["API_VERSION", "Config", "check_format", "configure", "load"]
@@ -66,7 +66,7 @@ def _known_provider(source: Node, blueprint: Blueprint) -> str:
 def _rule_findings(config: Config, known: list[Problem]) -> Iterator[Problem]:
     """Rules also run beside `known` problems, so that the user gets all of them at once."""
     # A key that is missing has its parent's place, which it shares with others.
-    places = {(problem.at, (problem.key if problem.message == "this is required" else "")) for problem in known}
+    places = {(problem.at, (problem.key if problem.message == REQUIRED else "")) for problem in known}
     for rule in rules_in("gitops_gen.config.rules"):
         try:
             yield from (found for found in rule(config) if not places & {(found.at, ""), (found.at, found.key)})

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from gitops_gen.errors import Problem, did_you_mean
+from gitops_gen.errors import REQUIRED, Problem, did_you_mean
 from gitops_gen.layers.merge import entry_name, merge_entry
 from gitops_gen.yamlio import Node
 from gitops_gen.yamlio.scalars import resolve
@@ -44,7 +44,7 @@ def once_for_all_entries(problems: list[Problem], source: Node) -> list[Problem]
     makers = [entry for entry in entries if _role(entry) in MACHINE_ROLES]
     kept = []
     for problem in problems:
-        setting = _MACHINE_SETTING.fullmatch(problem.key) if problem.message == "this is required" else None
+        setting = _MACHINE_SETTING.fullmatch(problem.key) if problem.message == REQUIRED else None
         if setting is None:
             kept.append(problem)
         elif not any(_has_setting(entry, setting[1]) for entry in makers):

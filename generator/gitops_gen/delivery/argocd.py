@@ -94,7 +94,7 @@ def _application(
     # A server-side diff is a dry run, which Cluster API's webhooks refuse until the other objects are in.
     options = {ARGO_COMPARISON: f"ServerSideDiff={str(project == 'addons').lower()}"}
     spec = {
-        "project": scoped(build, project),
+        "project": scoped(build.config, project),
         **({"source": sources[0]} if len(sources) == 1 else {"sources": sources}),
         "destination": destination,
         "syncPolicy": {
@@ -104,7 +104,9 @@ def _application(
         },
     }
     namespace = build.config["gitops"]["namespace"]
-    return make(_API, "Application", scoped(build, name), namespace, metadata={"annotations": options}, spec=spec)
+    return make(
+        _API, "Application", scoped(build.config, name), namespace, metadata={"annotations": options}, spec=spec
+    )
 
 
 def _child_project(
@@ -141,7 +143,7 @@ def _child_project(
 def _project(build: Build, name: str, destinations: list[dict[str, str]], repos: list[str], **limits: Any) -> Manifest:
     spec = {"sourceRepos": [repo_url(build), *sorted(set(repos))], "destinations": destinations}
     spec |= {key: kinds for key, kinds in limits.items() if kinds}
-    return make(_API, "AppProject", scoped(build, name), build.config["gitops"]["namespace"], spec=spec)
+    return make(_API, "AppProject", scoped(build.config, name), build.config["gitops"]["namespace"], spec=spec)
 
 
 def _listed(kinds: Iterable[tuple[str, str]]) -> list[dict[str, str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import Any
 
+from gitops_gen.config import Config
 from gitops_gen.errors import Location
 from gitops_gen.kube.names import fit
 from gitops_gen.objects import Build, Manifest, Output, Unit
@@ -28,9 +29,9 @@ def path_in_git(build: Build, folder: str) -> str:
     return posixpath.normpath(f"{build.config['gitops']['path']}/{folder}")
 
 
-def scoped(build: Build, name: str) -> str:
+def scoped(config: Config, name: str) -> str:
     """A name in the engine's namespace, which every cluster shares."""
-    return fit(f"{build.config.name}-{name}")
+    return fit(f"{config.name}-{name}")
 
 
 def short_name(unit: Unit) -> str:

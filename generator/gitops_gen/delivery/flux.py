@@ -67,15 +67,15 @@ def _git_repository(build: Build) -> Manifest:
 
 def _top(build: Build, name: str, folder: str, after: str = "", **spec: Any) -> Manifest:
     if after:
-        spec["dependsOn"] = [{"name": scoped(build, after)}]
-    return _kustomization(build, scoped(build, name), build.config["gitops"]["namespace"], folder, spec)
+        spec["dependsOn"] = [{"name": scoped(build.config, after)}]
+    return _kustomization(build, scoped(build.config, name), build.config["gitops"]["namespace"], folder, spec)
 
 
 def _kustomizations(build: Build, unit: Unit, synced: list[Unit]) -> list[Manifest]:
     """One for the unit's folder and, after it, one for its HelmRelease."""
     namespace, engine_namespace = build.config.name, build.config["gitops"]["namespace"]
     layers = [CLUSTER] if unit.side == "workload" else [name for name in unit.depends_on if name in LAYERS]
-    needs = [{"name": scoped(build, layer), "namespace": engine_namespace} for layer in layers]
+    needs = [{"name": scoped(build.config, layer), "namespace": engine_namespace} for layer in layers]
     needs += [
         {"name": _last_name(other)} for other in synced if other.side == unit.side and other.name in unit.depends_on
     ]

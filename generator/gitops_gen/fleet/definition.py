@@ -13,7 +13,7 @@ from pathlib import Path
 from gitops_gen import config, layers, paths, yamlio
 from gitops_gen.config.git_names import as_ssh_url
 from gitops_gen.config.schema.validators import BadValueError, Name
-from gitops_gen.errors import GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.errors import REQUIRED, GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
 from gitops_gen.programs import git
 from gitops_gen.yamlio import Node
 
@@ -79,7 +79,7 @@ def _shape_problems(top: Node) -> Iterator[Problem]:
         elif _SECTIONS[key] is not str and not (node.is_null or isinstance(node.value, _SECTIONS[key])):
             yield node.problem(f"expected {'a list' if key == 'clusters' else 'a map'}")
     if not (clusters := top.get("clusters")):
-        yield top.problem("this is required", "list the clusters, each with a name", ("clusters",))
+        yield top.problem(REQUIRED, "list the clusters, each with a name", ("clusters",))
     elif len(clusters.items) > MAX_CLUSTERS:
         yield clusters.problem(
             f"{len(clusters.items):,} clusters is over the limit of {MAX_CLUSTERS:,}", "split the fleet"
@@ -98,9 +98,7 @@ def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
     try:
         Name().parse(name)
     except BadValueError as error:
-        problems.append(
-            entry.problem(error.message if name else "this is required", (error.hint if name else ""), ("name",))
-        )
+        problems.append(entry.problem(error.message if name else REQUIRED, (error.hint if name else ""), ("name",)))
     listed = entry.get("groups")
     chosen = [] if listed is None or listed.is_null else listed.items if isinstance(listed.value, list) else [listed]
     problems += [

@@ -21,3 +21,8 @@ SCHEDULER = Component("scheduler", "kube-scheduler")
 ETCD = Component("etcd", "etcd")
 KUBERNETES_OWN = (API_SERVER, CONTROLLER_MANAGER, SCHEDULER)
 COMPONENTS = (*KUBERNETES_OWN, ETCD)
+# Each list of flags in a kubeadm spec, with the program that gets it.
+FLAG_LISTS = (
+    *((component.pod, (*component.path, "extraArgs")) for component in COMPONENTS),
+    *(("kubelet", (f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs")) for step in ("init", "join")),
+)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from gitops_gen.errors import did_you_mean
+from gitops_gen.errors import REQUIRED, did_you_mean
 
 QUANTITY = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$"  # also in our charts' schemas
 _SHAPES: dict[type, str] = {dict: "a map", list: "a list"}
@@ -32,7 +32,7 @@ def faults(validator: Any, schema: dict[str, Any], data: Any) -> Iterator[Fault]
             known = _schema_at(schema, path).get("properties", {})
             yield from (Fault((*path, key), "unknown field", did_you_mean(key, known)) for key in error.kind.unexpected)
         elif keyword == "required":
-            yield Fault((*path, error.kind.property), "this is required")
+            yield Fault((*path, error.kind.property), REQUIRED)
         elif keyword == "type":
             types = [name for name in error.kind.types if name != "null"]
             found = _SHAPES.get(type(error.instance)) or json.dumps(error.instance)[:60]

@@ -9,7 +9,7 @@ from typing import Any
 
 from gitops_gen.blueprint.quoting import cloud_init_syntax
 from gitops_gen.config import Config
-from gitops_gen.errors import Problem, did_you_mean
+from gitops_gen.errors import REQUIRED, Problem, did_you_mean
 from gitops_gen.kube import definitions
 from gitops_gen.kube.objects import pointer_steps
 from gitops_gen.kube.schema import Fault, faults, validator_for
@@ -77,7 +77,7 @@ def _operation_problems(operation: Node, target: str, config: Config) -> Iterato
     elif not path.startswith("/"):
         yield operation.problem("a path starts with /", "", ("path",))
     elif op in ("add", "replace", "test") and value is None:
-        yield operation.problem("this is required", "", ("value",))
+        yield operation.problem(REQUIRED, "", ("value",))
     elif op != "test" and target != KUBELET and _OWN_COMMAND.fullmatch(path) and (op, path[-2:]) != ("add", "/0"):
         yield operation.problem("this changes the command that kubeadm wrote", _COMMAND_HINT, ("path",))
     else:

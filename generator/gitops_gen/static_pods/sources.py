@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gitops_gen import paths, yamlio
 from gitops_gen.config import Config
-from gitops_gen.errors import InputError, Location, Problem, did_you_mean
+from gitops_gen.errors import REQUIRED, InputError, Location, Problem, did_you_mean
 from gitops_gen.kube.control_plane import COMPONENTS
 from gitops_gen.yamlio import Node
 
@@ -88,7 +88,7 @@ def _targeted(node: Node, given: str, patch_type: str) -> Patch | Problem:
         return node.problem(message, "write kind: Pod with metadata.name, or kind: KubeletConfiguration", ("kind",))
     target = KUBELET if kind == "KubeletConfiguration" else name or given
     if target not in TARGETS:
-        message = f"there is no static pod called {target}" if target else "this is required"
+        message = f"there is no static pod called {target}" if target else REQUIRED
         return node.problem(message, did_you_mean(target, PODS), ("metadata", "name"))
     if given and target != given:
         return node.problem(f"this patch is for {target}, but kubeadm would apply it to {given}")

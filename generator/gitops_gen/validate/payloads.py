@@ -5,7 +5,7 @@ from __future__ import annotations
 from gitops_gen import yamlio
 from gitops_gen.checks import Subject
 from gitops_gen.errors import InputError, Problem
-from gitops_gen.kube.objects import identity, malformed, maps_at
+from gitops_gen.kube.objects import identity, malformed, map_at, maps_at
 from gitops_gen.objects import Manifest
 
 _SHORTEST_VALUE = 32  # Cluster API fails on less
@@ -21,8 +21,7 @@ def objects_not_shown(subject: Subject) -> tuple[list[Manifest], list[Problem]]:
     shown = {manifest.identity: manifest.body for manifest in subject.workload}
     found, problems = [], []
     for payload in (manifest for manifest in subject.management if manifest.identity in named):
-        data = payload.body.get("data")
-        for key, text in data.items() if isinstance(data, dict) else ():
+        for key, text in map_at(payload.body, "data").items():
             try:
                 documents = yamlio.load_all(str(text))
             except InputError as error:

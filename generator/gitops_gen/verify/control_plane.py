@@ -101,4 +101,4 @@ def admission_flags(node: Machine, pods: dict[str, Obj]) -> list[str]:
     if any(flag.startswith("--audit-policy-file") for flag in flags):  # it reads the policy only if it logs
         flags.append("--audit-log-path=/dev/null")
     # Any that calls a webhook would dial beyond loopback.
-    return [re.sub(r"ImagePolicyWebhook", "NodeRestriction", flag) for flag in flags]
+    return [flag.replace("ImagePolicyWebhook", "NodeRestriction") for flag in flags]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gitops_gen import programs
-from gitops_gen.errors import did_you_mean
+from gitops_gen.errors import nearest_hint
 from gitops_gen.kube.cluster_api import by_name
-from gitops_gen.kube.control_plane import COMPONENTS, ETCD
+from gitops_gen.kube.control_plane import ETCD, FLAG_LISTS
 from gitops_gen.kube.objects import Obj
 from gitops_gen.objects import Manifest
 from gitops_gen.programs.process import ISOLATED
@@ -38,12 +38,8 @@ def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> Non
 
 
 def _refused(spec: Obj) -> Iterator[tuple[_Flag, str]]:
-    lists = [(component.pod, (*component.path, "extraArgs")) for component in COMPONENTS]
-    lists += [
-        ("kubelet", (f"{step}Configuration", "nodeRegistration", "kubeletExtraArgs")) for step in ("init", "join")
-    ]
     given: dict[str, set[_Flag]] = {}
-    for program, path in lists:
+    for program, path in FLAG_LISTS:
         for name, value in by_name(spec, *path).items():
             if "{{" not in value:  # only cloud-init knows that value
                 given.setdefault(program, set()).add(_Flag(program, name, value))
@@ -61,5 +57,4 @@ def _complaint(program: str, *flags: _Flag) -> str:
 
 def _nearest(flag: _Flag) -> str:
     usage = programs.run([programs.find(flag.program), "--help"], env=ISOLATED).stdout.decode()
-    hint = did_you_mean(flag.name, re.findall(r"^ +(?:-\w, )?--([-\w]+)", usage, re.MULTILINE))
-    return hint if hint.startswith("did") else ""
+    return nearest_hint(flag.name, re.findall(r"^ +(?:-\w, )?--([-\w]+)", usage, re.MULTILINE))

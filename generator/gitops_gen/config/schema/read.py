@@ -10,7 +10,7 @@ from yamale import validators as yamale
 
 from gitops_gen.config.schema.load import Schema
 from gitops_gen.config.schema.validators import BadValueError, Choice, Flags, Scalar, Section, Values, shown
-from gitops_gen.errors import Problem, did_you_mean
+from gitops_gen.errors import REQUIRED, Problem, did_you_mean
 from gitops_gen.yamlio import Node
 from gitops_gen.yamlio.node import child_key
 
@@ -44,7 +44,7 @@ class _Reader:
                 data[key] = self.value(validator, child)
                 continue
             if is_required(validator) and not self.partial and f"did you mean {key}?" not in meant:
-                self.problems.append(node.problem("this is required", _how_to_set(key, validator), (key,)))
+                self.problems.append(node.problem(REQUIRED, _how_to_set(key, validator), (key,)))
             data[key] = self.absent(validator, Node({}, (child or node).at, child_key(node.key, key)))
         return data
 

@@ -63,14 +63,15 @@ def addons_change(comparison: Comparison) -> Iterator[Change]:
 def _release_change(comparison: Comparison, unit: str, was: Delivered, now: Delivered) -> Change | None:
     """Of a chart that Helm or an engine installs as a whole."""
     subject, causes = subject_of(unit), _release_causes(was, now)
-    fetcher = comparison.before.fetcher(unit) == comparison.after.fetcher(unit) and comparison.after.fetcher(unit)
+    fetcher = comparison.after.fetcher(unit)
+    is_swapped = fetcher != "" and fetcher == comparison.before.fetcher(unit) and now.is_another_release_than(was)
     has_moved = was.namespace != now.namespace and (was.release or comparison.before.is_installed_by_script(unit))
-    if fetcher == "flux" and now.is_another_release_than(was):
+    if is_swapped and fetcher == "flux":
         effect = "is uninstalled by Flux, with its delete hooks, and installed anew"
         if was.critical:
             return Change(Level.DESTRUCTIVE, subject, f"{effect}, and nodes depend on it", 0, causes)
         return Change(Level.DISRUPTIVE, subject, effect, 0, causes)
-    if has_moved or (fetcher and now.is_another_release_than(was)):
+    if is_swapped or has_moved:
         return Change(Level.DISRUPTIVE, subject, "is installed anew, beside the old one", 0, causes)
     if was.release and was.release != now.release:
         return Change(

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from gitops_gen.delivery.argocd import SYNC_OPTIONS
-from gitops_gen.kube.names import fit
+from gitops_gen.delivery.common import scoped
 from gitops_gen.plan.comparison import Comparison
 from gitops_gen.plan.model import Leftover
 from gitops_gen.plan.rules.addons import subject_of
@@ -63,7 +63,7 @@ def _of_argocd(comparison: Comparison, unit: str) -> Iterator[Leftover]:
         yield Leftover(f"the objects of {subject_of(unit)}, which keeps running", command)
     elif comparison.after.fetcher(unit) == "argocd" and now.is_another_release_than(was):
         engine_namespace = comparison.config["gitops"]["namespace"]
-        application = f"--namespace {engine_namespace} application.argoproj.io/{fit(f'{comparison.new.name}-{name}')}"
+        application = f"--namespace {engine_namespace} application.argoproj.io/{scoped(comparison.config, name)}"
         what = f"the old objects of {subject_of(unit)}; once this has synced, prune them, CRDs and volumes too"
         yield Leftover(what, f"kubectl patch {application} --type merge --patch {shlex.quote(_PRUNE)}")
 
