@@ -32,6 +32,7 @@ facts:
   controlPlaneStartupSeconds: int(min=1, required=False)
   maxUserDataBytes: int(min=1, required=False)
   machineTypes: include('machineTypes', required=False)
+  clusterRefusals: list(include('refusal'), required=False)
   machineRefusals: list(include('refusal'), required=False)
   newMachineTemplateNote: str(required=False)
   immutable: list(str(min=1), required=False)
@@ -65,7 +66,8 @@ demand:
   hint: str(required=False)
 
 refusal:
-  path: str(min=1, example='providerID')
+  path: any(str(min=1), list(str(min=1), min=1), example='providerID')
+  values: list(required=False)
   eachItem: bool(default=False)
   unless: list(values(), required=False)
   reason: str(min=1, example='"each machine needs its own"')

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gitops_gen.state.fields import as_list
 from gitops_gen.support import yamlio
 from support.repo import PROJECT
 
@@ -44,8 +45,20 @@ def test_each_path_is_a_field(crds, provider):
     facts = FACTS[provider]
     listed = {path for name in LISTS for path in facts.get(name, [])}
     assert listed - fields_of(crds, facts, "ClusterTemplate").keys() == set()
-    refused = {one["path"] for one in facts.get("machineRefusals", [])}
-    assert refused - fields_of(crds, facts, "MachineTemplate").keys() == set()
+    for kind in ("Cluster", "Machine"):
+        rules = facts.get(f"{kind.lower()}Refusals", [])
+        assert (
+            {field for rule in rules for field in fields_named_by(rule)}
+            - fields_of(crds, facts, f"{kind}Template").keys()
+        ) == set()
+
+
+def fields_named_by(rule):
+    for path in as_list(rule["path"]):
+        around = path if rule.get("eachItem") else path.rpartition(".")[0]
+        yield path
+        for key in (key for way in rule.get("unless", []) for key in way):
+            yield key[1:] if key.startswith("/") else f"{around}.{key}".lstrip(".")
 
 
 @pytest.mark.parametrize("provider", FACTS)

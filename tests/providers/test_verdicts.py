@@ -7,8 +7,11 @@ import pytest
 
 from gitops_gen import pipeline
 from gitops_gen.review.plan import compare
+from gitops_gen.state.fields import as_list
 from gitops_gen.state.findings import Level
+from gitops_gen.state.refusals import refusals_in
 from gitops_gen.support import yamlio
+from gitops_gen.support.kube.objects import map_at
 from support import verdicts
 from support.controllers.field_values import is_leaf, schemas_of
 from support.repo import EXAMPLES
@@ -51,6 +54,30 @@ def test_plan_blocks_what_was_refused_and_names_what_rolled(new, provider):
                     )
     assert not wrong, "\n".join(wrong)
     assert tried == STEPS[provider]
+
+
+@pytest.mark.parametrize("provider", verdicts.PROVIDERS)
+def test_each_listed_refusal_was_seen_and_none_fits_what_was_admitted(new, provider):
+    repo = new(EXAMPLES / f"{provider}.yaml")
+    facts, templates = pipeline.generate(repo.root).build.config.provider_facts, verdicts.templates_in(repo)
+    seen, wrong = set(), []
+    for field in verdicts.recorded(provider):
+        specs = field.specs(templates[field.of])
+        for _, now, verdict in field.steps():
+            found = refusals_in(
+                map_at(specs[now], "template", "spec"), facts[f"{field.of}Refusals"], repo.machines.name
+            )
+            if verdict in (verdicts.STALLS, verdicts.REFUSED):
+                seen |= {(field.of, one.path, one.reason) for one in found}
+            elif verdict != verdicts.UNREACHABLE:
+                wrong += [(field.path, field.values[now], one) for one in found]
+    listed = {
+        (of, path, rule["reason"])
+        for of in templates
+        for rule in facts[f"{of}Refusals"]
+        for path in as_list(rule["path"])
+    }
+    assert (wrong, listed - seen) == ([], set())
 
 
 @pytest.mark.parametrize("provider", verdicts.PROVIDERS)

@@ -68,10 +68,73 @@ machineDefaults:
   instanceMetadataOptions.httpPutResponseHopLimit: 1
   instanceMetadataOptions.httpTokens: optional
   instanceMetadataOptions.instanceMetadataTags: disabled
+clusterRefusals:
+  - path: bastion.allowedCIDRBlocks
+    unless: [{disableIngressRules: null}]
+    reason: disableIngressRules leaves the bastion no rule to put them in
+  - path:
+      - controlPlaneLoadBalancer.ingressRules
+      - network.additionalControlPlaneIngressRules
+      - network.additionalNodeIngressRules
+      - secondaryControlPlaneLoadBalancer.ingressRules
+    eachItem: true
+    unless:
+      - {natGatewaysIPsSource: null, sourceSecurityGroupIds: null, sourceSecurityGroupRoles: null}
+      - {natGatewaysIPsSource: null, cidrBlocks: null, ipv6CidrBlocks: null}
+      - {cidrBlocks: null, ipv6CidrBlocks: null, sourceSecurityGroupIds: null, sourceSecurityGroupRoles: null}
+    reason: a rule's source is either address ranges, or security groups, or the NAT gateways
+  - path: s3Bucket
+    eachItem: true
+    unless: [{presignedURLDuration: "*"}, {controlPlaneIAMInstanceProfile: "*", nodesIAMInstanceProfiles: "*"}]
+    reason: a bucket needs presignedURLDuration, or both controlPlaneIAMInstanceProfile and nodesIAMInstanceProfiles
 machineRefusals:
-  - {path: cloudInit.secretCount, reason: each machine needs its own}
-  - {path: cloudInit.secretPrefix, reason: each machine needs its own}
-  - {path: providerID, reason: each machine needs its own}
+  - {path: [cloudInit.secretCount, cloudInit.secretPrefix, providerID], reason: each machine needs its own}
+  - path: [rootVolume.type, nonRootVolumes.type]
+    values: [io1, io2]
+    unless: [{iops: "*"}]
+    reason: that type needs iops
+  - path: rootVolume.throughput
+    unless: [{type: gp3, throughput: {min: 125, max: 2000}}]
+    reason: it needs type gp3, and a value from 125 to 2000
+  - {path: nonRootVolumes.throughput, unless: [{type: gp3}], reason: it needs type gp3}
+  - {path: nonRootVolumes.deviceName, values: [null], reason: each volume needs one}
+  - {path: additionalSecurityGroups.id, unless: [{filters: null}], reason: a group has either an id or filters}
+  - path: cloudInit.secureSecretsBackend
+    unless: [{insecureSkipSecretsManager: null}]
+    reason: insecureSkipSecretsManager turns that backend off
+  - path: ignition
+    unless: [{cloudInit.secureSecretsBackend: null, cloudInit.insecureSkipSecretsManager: null}]
+    reason: a machine has either ignition or cloudInit
+  - path: [ignition.proxy, ignition.tls]
+    unless: [{version: "3.[1-9]"}, {version: null, storageType: UnencryptedUserData}]
+    reason: it needs version 3.1 or later
+  - path: hostID
+    unless: [{tenancy: host, dynamicHostAllocation: null}]
+    reason: it needs tenancy host, and no dynamicHostAllocation
+  - path: dynamicHostAllocation
+    unless: [{tenancy: host, hostAffinity: host}]
+    reason: it needs tenancy host and hostAffinity host
+  - path: hostAffinity
+    values: [host]
+    unless: [{hostID: "*"}, {dynamicHostAllocation: "*"}]
+    reason: it needs hostID or dynamicHostAllocation
+  - {path: elasticIpPool, unless: [{publicIP: true}], reason: it needs publicIP}
+  - path: elasticIpPool
+    eachItem: true
+    unless:
+      - {publicIpv4Pool: ipv4pool-ec2-*, publicIpv4PoolFallbackOrder: "*"}
+      - {publicIpv4Pool: null, publicIpv4PoolFallbackOrder: null}
+    reason: a pool needs a name that starts with ipv4pool-ec2-, and publicIpv4PoolFallbackOrder
+  - path: spotMarketOptions
+    unless: [{marketType: [null, Spot], capacityReservationPreference: [null, None, Open]}]
+    reason: a spot machine can have no other marketType, and cannot be kept to reserved capacity
+  - path: marketType
+    values: [CapacityBlock]
+    unless: [{capacityReservationId: "*"}]
+    reason: a capacity block needs capacityReservationId
+  - path: capacityReservationId
+    unless: [{capacityReservationPreference: [null, CapacityReservationsOnly]}]
+    reason: it allows no capacityReservationPreference but CapacityReservationsOnly
 validation:
   zone:
     - pattern: ${region}([a-z]|-[-a-z0-9]+)

@@ -58,9 +58,60 @@ machineDefaults:
   image.marketplace.thirdPartyImage: false
   osDisk.cachingType: None
   osDisk.osType: Linux
+clusterRefusals:
+  - {path: identityRef.kind, values: [null, "*"], unless: [{kind: AzureClusterIdentity}], reason: it must be AzureClusterIdentity}
+  - path: networkSpec.subnets.securityGroup.securityRules.priority
+    values: [null, "*"]
+    unless: [{priority: {min: 100, max: 4096}}]
+    reason: it must be from 100 to 4096
+  - path: networkSpec.subnets.securityGroup.securityRules.source
+    unless: [{sources: null}]
+    reason: a rule has either source or sources
 machineRefusals:
-  - {path: roleAssignmentName, reason: each machine needs its own}
-  - {path: systemAssignedIdentityRole.name, reason: each machine needs its own}
+  - {path: [roleAssignmentName, systemAssignedIdentityRole.name], reason: each machine needs its own}
+  - {path: userAssignedIdentities, unless: [{identity: UserAssigned}], reason: they need identity UserAssigned}
+  - {path: identity, values: [UserAssigned], unless: [{userAssignedIdentities: "*"}], reason: it needs userAssignedIdentities}
+  - path: systemAssignedIdentityRole
+    unless: [{identity: SystemAssigned, systemAssignedIdentityRole.definitionID: "*", systemAssignedIdentityRole.scope: "*"}]
+    reason: it needs a definitionID, a scope and identity SystemAssigned
+  - {path: osDisk.diskSizeGB, unless: [{diskSizeGB: {min: 1, max: 2048}}], reason: it must be from 1 to 2048}
+  - {path: dataDisks.diskSizeGB, unless: [{diskSizeGB: {min: 4, max: 32767}}], reason: it must be from 4 to 32767}
+  - {path: dataDisks.lun, unless: [{lun: {min: 0, max: 63}}], reason: it must be from 0 to 63}
+  - path: osDisk.managedDisk.storageAccountType
+    values: [null, "*"]
+    unless: [{storageAccountType: [Premium_?RS, PremiumV2_LRS, StandardSSD_?RS, Standard_LRS]}]
+    reason: it must be one of Azure's types for an OS disk, such as Premium_LRS
+  - path: dataDisks.managedDisk.storageAccountType
+    values: [null, "*"]
+    unless: [{storageAccountType: [Premium_?RS, PremiumV2_LRS, StandardSSD_?RS, Standard_LRS, UltraSSD_LRS]}]
+    reason: it must be one of Azure's disk types, such as Premium_LRS
+  - path: osDisk.diffDiskSettings
+    unless: [{managedDisk.diskEncryptionSet: null}]
+    reason: an ephemeral disk can have no diskEncryptionSet
+  - path: osDisk.managedDisk.securityProfile.diskEncryptionSet
+    unless: [{securityEncryptionType: DiskWithVMGuestState}]
+    reason: it needs securityEncryptionType DiskWithVMGuestState
+  - path: image
+    eachItem: true
+    unless:
+      - {marketplace: null, sharedGallery: null, computeGallery: null, id: "*"}
+      - {id: null, sharedGallery: null, computeGallery: null, marketplace: "*"}
+      - {id: null, marketplace: null, computeGallery: null, sharedGallery: "*"}
+      - {id: null, marketplace: null, sharedGallery: null, computeGallery: "*"}
+    reason: an image has exactly one of id, marketplace, sharedGallery and computeGallery
+  - path: image.computeGallery
+    eachItem: true
+    unless: [{resourceGroup: "*", subscriptionID: "*"}, {resourceGroup: null, subscriptionID: null}]
+    reason: a gallery has both resourceGroup and subscriptionID, or neither
+  - path: diagnostics.boot
+    eachItem: true
+    unless: [{storageAccountType: UserManaged, userManaged: "*"}, {storageAccountType: [Managed, Disabled], userManaged: null}]
+    reason: userManaged and storageAccountType UserManaged need each other
+  - path: networkInterfaces
+    unless: [{subnetName: null, acceleratedNetworking: null}]
+    reason: beside it, subnetName and acceleratedNetworking belong in each interface
+  - {path: networkInterfaces.privateIPConfigs, values: [null], reason: each interface needs at least one}
+  - {path: vmExtensions, unless: [{disableExtensionOperations: null}], reason: disableExtensionOperations forbids them}
 validation:
   name:
     - longest: 44

@@ -42,6 +42,26 @@ clusterDefaults:
   network.subnets.stackType: IPV4_ONLY
 machineDefaults:
   ipForwarding: Enabled
+clusterRefusals:
+  - path: [network.firewall.firewallRules.allowed.ports, network.firewall.firewallRules.denied.ports]
+    unless: [{IPProtocol: [TCP, UDP]}]
+    reason: only TCP and UDP have ports
+machineRefusals:
+  - path: confidentialCompute
+    unless:
+      - {confidentialCompute: Disabled}
+      - confidentialCompute: [Enabled, AMDEncryptedVirtualization]
+        instanceType: [n2d-*, c2d-*, c3d-*]
+        onHostMaintenance: Terminate
+      - {confidentialCompute: AMDEncryptedVirtualizationNestedPaging, instanceType: n2d-*, onHostMaintenance: Terminate}
+      - {confidentialCompute: IntelTrustedDomainExtensions, instanceType: c3-*, onHostMaintenance: Terminate}
+    reason: it needs onHostMaintenance Terminate, and a machine series that has this kind of encryption
+  - path: [rootDiskEncryptionKey, additionalDisks.encryptionKey]
+    eachItem: true
+    unless:
+      - {keyType: Managed, managedKey: "*", suppliedKey: null}
+      - {keyType: Supplied, suppliedKey: "*", managedKey: null}
+    reason: keyType Managed takes only managedKey, and Supplied takes only suppliedKey
 validation:
   name:
     # The longest name that the provider derives is NAME-apiserver-ZONE.

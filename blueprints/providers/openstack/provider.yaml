@@ -67,7 +67,17 @@ machineDefaults:
   rootVolume.availabilityZone.from: Name
 apiGroups:
   - k-orc.cloud
+clusterRefusals:
+  - path: managedSecurityGroups.allNodesSecurityGroupRules
+    eachItem: true
+    unless:
+      - {remoteGroupID: null, remoteIPPrefix: null}
+      - {remoteGroupID: null, remoteManagedGroups: null}
+      - {remoteIPPrefix: null, remoteManagedGroups: null}
+    reason: a rule has only one of remoteGroupID, remoteIPPrefix and remoteManagedGroups
 machineRefusals:
   - {path: providerID, reason: each machine needs its own}
+  - {path: additionalBlockDevices.name, values: [root], unless: [{/rootVolume: null}], reason: rootVolume has that name}
+  - {path: ports.securityGroups, unless: [{disablePortSecurity: null}], reason: disablePortSecurity turns them off}
 validation:
   rules: [openstackRange]

@@ -223,7 +223,10 @@ Keys = TypedDict(
 )
 ImageFieldKeys = TypedDict("ImageFieldKeys", {"path": str, "schema": dict[str, Any]})
 MachineTypesKeys = TypedDict("MachineTypesKeys", {"key": str, "arm64": str | None, "gpu": str | None})
-RefusalKeys = TypedDict("RefusalKeys", {"path": str, "eachItem": bool, "unless": list[dict[str, Any]], "reason": str})
+RefusalKeys = TypedDict(
+    "RefusalKeys",
+    {"path": str | list[str], "values": list[Any], "eachItem": bool, "unless": list[dict[str, Any]], "reason": str},
+)
 DemandKeys = TypedDict(
     "DemandKeys",
     {
@@ -263,6 +266,7 @@ ProviderFacts = TypedDict(
         "controlPlaneStartupSeconds": int | None,
         "maxUserDataBytes": int | None,
         "machineTypes": MachineTypesKeys | None,
+        "clusterRefusals": list[RefusalKeys],
         "machineRefusals": list[RefusalKeys],
         "newMachineTemplateNote": str | None,
         "immutable": list[str],

@@ -1,8 +1,9 @@
-"""What a provider's webhook refuses in a template although its CRD allows it, from the lists in `provider.yaml`."""
+"""What a provider refuses in a template although each field has the right type, from the lists in `provider.yaml`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from gitops_gen.spec.keys import RefusalKeys
@@ -11,29 +12,39 @@ from gitops_gen.support.kube.objects import Obj, dig
 
 _ANY_VALUE = "*"
 _OWN_NAMESPACE = "$namespace"
-_UNSET: tuple[Any, ...] = (None, "", [])
 
 
 class Refusal(NamedTuple):
     path: str
     reason: str
+    values: list[Any]
 
 
 def refusals_in(spec: Obj, rules: Iterable[RefusalKeys], namespace: str) -> Iterator[Refusal]:
     """`spec` is the template's `spec.template.spec`."""
+
+    def meets(around: Any, way: Obj) -> bool:
+        return all(
+            _fits(dig(spec if path.startswith("/") else around, *path.lstrip("/").split(".")), wanted, namespace)
+            for path, wanted in way.items()
+        )
+
     for rule in rules:
-        holders, key = holders_of(spec, rule["path"])
-        judged = [one for one in holders if one.get(key) not in _UNSET]
-        if rule["eachItem"]:
-            judged = [item for one in judged for item in as_list(one[key])]
-        if not all(any(_matches(one, way, namespace) for way in rule["unless"]) for one in judged):
-            yield Refusal(rule["path"], rule["reason"])
+        for path in as_list(rule["path"]):
+            holders, key = holders_of(spec, path)
+            judged = [(one, one.get(key)) for one in holders if _fits(one.get(key), rule["values"] or _ANY_VALUE, "")]
+            if rule["eachItem"]:
+                judged = [(item, item) for _, items in judged for item in as_list(items)]
+            if values := [value for around, value in judged if not any(meets(around, way) for way in rule["unless"])]:
+                yield Refusal(path, rule["reason"], values)
 
 
-def _matches(data: Any, way: Obj, namespace: str) -> bool:
-    def fits(value: Any, wanted: Any) -> bool:
-        if wanted in (None, _ANY_VALUE):
-            return (value in _UNSET) == (wanted is None)
-        return bool(value == (namespace if wanted == _OWN_NAMESPACE else wanted))
-
-    return all(fits(dig(data, *path.split(".")), wanted) for path, wanted in way.items())
+def _fits(value: Any, wanted: Any, namespace: str) -> bool:
+    is_set = bool(value) or value == {}  # the providers read 0 and false as they read no value
+    if isinstance(wanted, list):
+        return any(_fits(value, one, namespace) for one in wanted)
+    if isinstance(wanted, dict):
+        return isinstance(value, int) and bool(wanted.get("min", value) <= value <= wanted.get("max", value))
+    if isinstance(wanted, str):
+        return is_set and fnmatchcase(str(value), namespace if wanted == _OWN_NAMESPACE else wanted)
+    return not is_set if wanted is None else bool(value == wanted)

@@ -1,7 +1,7 @@
 # What a CRD's schema does not say about valid values. Each key is a regular expression that is searched for in a path.
 # - values: the values to try, of which a list gets one at a time. The first entry that fits the field's type counts.
 # - beside: other fields that must be set, or with null left out. Their paths go on from where the match ends.
-# - cluster also: changes that no single leaf makes.
+# - cluster also, machine also: changes that no single leaf makes.
 all:
   values:
     (?i)ipv6cidr|ipv6\.cidr: ["2001:db8:1::/56", "2001:db8:2::/56"]
@@ -38,6 +38,33 @@ aws:
     ^ignition\.: {version: "3.4"}
     ^(?=hostID|hostAffinity): {tenancy: host, hostID: h-0123456789abcdef0}
     ^(?=dynamicHost): {tenancy: host, hostAffinity: host}
+    ^(?=elasticIpPool): {publicIP: true}
+  cluster also:
+    - {bastion.allowedCIDRBlocks: [10.0.8.0/24], bastion.disableIngressRules: true}
+    - controlPlaneLoadBalancer.ingressRules: &mixed
+        - {description: one, protocol: tcp, fromPort: 1, toPort: 1, cidrBlocks: [10.0.8.0/24], sourceSecurityGroupIds: [one]}
+    - network.additionalControlPlaneIngressRules: *mixed
+    - network.additionalNodeIngressRules: *mixed
+    - secondaryControlPlaneLoadBalancer: {name: inner, scheme: internal, loadBalancerType: nlb, ingressRules: *mixed}
+  machine also:
+    - {rootVolume.type: io2}
+    - {rootVolume.type: io2, rootVolume.iops: 3000}
+    - {rootVolume.throughput: 2001}
+    - {nonRootVolumes: [{deviceName: /dev/sdb, size: 8, type: io1}]}
+    - {nonRootVolumes: [{deviceName: /dev/sdb, size: 8, type: gp2, throughput: 125}]}
+    - {additionalSecurityGroups: [{id: one, filters: [{name: one, values: [one]}]}]}
+    - {cloudInit: {secureSecretsBackend: secrets-manager, insecureSkipSecretsManager: true}}
+    - {cloudInit.insecureSkipSecretsManager: true, ignition.version: "3.4"}
+    - {cloudInit.secretCount: 0}
+    - {ignition.proxy.httpProxy: "http://one.example.com"}
+    - {ignition: {version: "3.0", tls: {certificateAuthorities: ["https://one.example.com/ca"]}}}
+    - {hostID: h-0123456789abcdef0}
+    - {dynamicHostAllocation.tags: {a: one}}
+    - {hostAffinity: host, tenancy: host}
+    - {elasticIpPool: {publicIpv4Pool: ipv4pool-ec2-1, publicIpv4PoolFallbackOrder: none}}
+    - {spotMarketOptions.maxPrice: "0.1", marketType: OnDemand}
+    - {marketType: CapacityBlock}
+    - {capacityReservationId: one, capacityReservationPreference: Open}
 gcp:
   values:
     serviceEndpoints: ["https://one.example.com", "https://two.example.com"]
@@ -51,6 +78,15 @@ gcp:
     (?i)encryptionKey\.(?!suppliedKey): {keyType: Managed, managedKey.kmsKeyName: projects/p/locations/l/keyRings/r/cryptoKeys/one}
     (?i)encryptionKey\.(?=suppliedKey): {keyType: Supplied}
     ^(?=confidentialCompute): {instanceType: n2d-standard-4, onHostMaintenance: Terminate}
+  cluster also:
+    - {network.firewall.firewallRules: [{name: one, allowed: [{IPProtocol: ICMP, ports: ["80"]}]}]}
+    - {network.firewall.firewallRules: [{name: one, denied: [{IPProtocol: ICMP, ports: ["80"]}]}]}
+  machine also:
+    - {confidentialCompute: Enabled}
+    - {confidentialCompute: Enabled, onHostMaintenance: Terminate}
+    - {confidentialCompute: IntelTrustedDomainExtensions, onHostMaintenance: Terminate, instanceType: c3-standard-4}
+    - {rootDiskEncryptionKey.keyType: Managed}
+    - {additionalDisks: [{encryptionKey: {keyType: Supplied}}]}
 azure:
   values:
     idleTimeoutInMinutes: [4, 10]
@@ -83,6 +119,9 @@ azure:
     ^networkSpec\.(?=privateDNSZone|controlPlaneOutboundLB): {apiServerLB.type: Internal}
     ^networkSpec\.(?=privateDNSZoneResourceGroup): {privateDNSZoneName: one.example.com}
     ^networkInterfaces\[\]\.: {privateIPConfigs: 1}
+    ^systemAssignedIdentityRole\.: {definitionID: one, scope: one}
+    ^diagnostics\.boot\.(?=userManaged): {storageAccountType: UserManaged}
+    securityProfile\.(?=diskEncryptionSet): {securityEncryptionType: DiskWithVMGuestState}
     managedDisk\.: {storageAccountType: Premium_LRS}
     ^image\.computeGallery\.: {resourceGroup: one, subscriptionID: one}
     ^(?=systemAssignedIdentityRole|roleAssignmentName): {identity: SystemAssigned, userAssignedIdentities: null}
@@ -91,10 +130,25 @@ azure:
         - {name: control-plane, role: control-plane}
         - {name: nodes, role: node, natGateway: {name: nodes}}
         - {name: more, role: node, cidrBlocks: [10.5.0.0/16]}
+    - networkSpec.subnets[].securityGroup.securityRules:
+        - {name: one, description: one, protocol: Tcp, direction: Inbound, priority: 100, source: "*", sources: ["*"]}
+  machine also:
+    - {osDisk.diskSizeGB: 2049}
+    - {osDisk.managedDisk.storageAccountType: UltraSSD_LRS}
+    - {osDisk.diffDiskSettings.option: Local, osDisk.managedDisk: {storageAccountType: Standard_LRS, diskEncryptionSet: {id: one}}}
+    - {dataDisks: [{nameSuffix: one, diskSizeGB: 3}]}
+    - {dataDisks: [{nameSuffix: one, diskSizeGB: 4, lun: 64}]}
+    - {dataDisks: [{nameSuffix: one, diskSizeGB: 4, managedDisk: {storageAccountType: Premium}}]}
+    - {image: {id: one, marketplace: {publisher: one, offer: one, sku: one, version: one}}}
+    - {networkInterfaces: [{privateIPConfigs: 1}], subnetName: one}
+    - {vmExtensions: [{name: one, publisher: one, version: one}], disableExtensionOperations: true}
 vsphere:
   values:
     hardwareVersion: [vmx-17, vmx-19]
     ipAddrs: [10.0.8.4/24, 10.0.8.5/24]
+  machine also:
+    - {guestSoftPowerOffTimeoutSeconds: 60, powerOffMode: hard}
+    - {pciDevices: [{deviceId: 1, vendorId: 2}]}
 openstack:
   values:
     (\.id|ID)$: [00000000-0000-4000-8000-000000000001, 00000000-0000-4000-8000-000000000002]
@@ -103,6 +157,9 @@ openstack:
     ^bastion\.: {spec.flavor: small, spec.image.filter.name: one}
     image\.(?=id|imageRef): {filter: null}
     availabilityZone\.: {name: one}
+  machine also:
+    - {additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]}
+    - {ports: [{disablePortSecurity: true, securityGroups: [{filter: {name: one}}]}]}
 metal3:
   values:
     image\.url: ["http://images.example.com/one", "http://images.example.com/two"]

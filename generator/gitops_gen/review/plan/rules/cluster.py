@@ -19,12 +19,15 @@ _NETWORK_DEFAULTS = {"apiServerPort": 6443, "serviceDomain": "cluster.local"}
 _MOST_CLASSES = 100
 
 
-def blocked(comparison: Comparison, what: str, effect: str, before: Any, after: Any, subject: str = "") -> Change:
-    """Its id is `what` and the new value."""
+def id_of(what: str, before: Any, after: Any) -> str:
+    """That of a blocked change: `what`, and the new value."""
     values = " ".join(str(diff.after or "none") for diff in field_diffs(before, after))
-    name = f"{what}:" + ",".join(re.findall(r"[^\s\[\]{}',]+", values))
+    return f"{what}:" + ",".join(re.findall(r"[^\s\[\]{}',]+", values))
+
+
+def blocked(comparison: Comparison, what: str, effect: str, before: Any, after: Any, subject: str = "") -> Change:
     subject = f"cluster {comparison.new.name}" if subject in ("", CONTROL_PLANE) else subject
-    return Change(Level.BLOCKED, subject, effect, 0, briefs(before, after, what), name)
+    return Change(Level.BLOCKED, subject, effect, 0, briefs(before, after, what), id_of(what, before, after))
 
 
 def version_refusal(comparison: Comparison) -> str:

@@ -9,26 +9,26 @@ from gitops_gen.state.comparison import Comparison
 from gitops_gen.state.diff import briefs
 from gitops_gen.state.fields import with_defaults
 from gitops_gen.state.findings import Change, Level
-from gitops_gen.support.kube.objects import dig
+from gitops_gen.support.kube.objects import Obj, dig
 
 
 def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
     if comparison.is_another_provider:
         return
     old, new = (dig(side.infrastructure, "spec", "template", "spec") for side in (comparison.old, comparison.new))
-    pairs = [("infrastructure", old, new)]
+    pairs: list[tuple[str, Any, Any, Obj]] = [("infrastructure", old, new, {})]
+    refilled = with_defaults({}, comparison.config.provider_facts["machineDefaults"])  # by the provider's webhook
     pairs += [
-        (pool.name, was.content.get(part), now.content.get(part))
+        (pool.name, was.content.get(part), now.content.get(part), refilled if part == "machine" else {})
         for pool in comparison.pools
         for was, now in pool.kept
         for part in ("machine", "kubeadm")
     ]
-    refilled = with_defaults({}, comparison.config.provider_facts["machineDefaults"])  # by the provider's webhook
     found = {
         (subject, path): lost
-        for subject, before, after in pairs
+        for subject, before, after, filled in pairs
         for path, lost in _emptied(before, after, "")
-        if subject == "infrastructure" or dig(refilled, *path.split(".")) is None
+        if dig(filled, *path.split(".")) is None
     }
     for (subject, path), lost in found.items():
         effect = (
