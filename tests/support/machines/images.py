@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import struct
 import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ _USERS = {"root": 0, "tas": 10001, "nonroot": 65532, "nobody": 65534}
 # Under emulation, Go's threads and its garbage collector cost more than they save.
 _ENV = ("PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "GOMAXPROCS=1")
 _WITHOUT_A_MEMORY_LIMIT = ("GOGC=400",)
+# What `setcap cap_net_bind_service=+ep` writes.
+_LOW_PORTS = {"SCHILY.xattr.security.capability": struct.pack("<5I", 0x02000001, 1 << 10, 0, 0, 0).decode()}
 _FIREWALL_LINKS = {
     "bin/sh": "/usr/bin/busybox",
     "lib64": "usr/lib64",
@@ -38,6 +41,7 @@ class Wrapped:
     arguments: tuple = ()
     env: tuple = ()
     needs_debian: bool = False  # for its loader or its iptables
+    binds_low_ports: bool = False
 
     @property
     def source(self):
@@ -61,7 +65,7 @@ _RECIPES = {
         for name in ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
     },
     "etcd": Wrapped(controller, "etcd", "/usr/local/bin/etcd", start="Cmd", env=_WITHOUT_A_MEMORY_LIMIT),
-    "coredns": Wrapped(controller, "coredns", "/coredns", "nonroot:nonroot"),
+    "coredns": Wrapped(controller, "coredns", "/coredns", "nonroot:nonroot", binds_low_ports=True),
     "pause": Wrapped(_of_debian, "catatonit", "/pause", "65535:65535", arguments=("-P",)),
     "busybox": Wrapped(_of_debian, "busybox", "/bin/sh", start="Cmd"),
     "kindnetd": Wrapped(controller, "kindnetd", "/bin/kindnetd", start="Cmd", needs_debian=True),
@@ -116,7 +120,8 @@ def _layer(fill):
 
 
 def _add_program(layer, recipe):
-    _add(layer, recipe.path.lstrip("/"), recipe.source.read_bytes(), 0o755)
+    attributes = _LOW_PORTS if recipe.binds_low_ports else {}
+    _add(layer, recipe.path.lstrip("/"), recipe.source.read_bytes(), 0o755, attributes)
     _add(layer, "etc/passwd", "".join(f"{name}:x:{n}:{n}::/:\n" for name, n in _USERS.items()).encode())
     _add(layer, "etc/group", "".join(f"{name}:x:{n}:\n" for name, n in _USERS.items()).encode())
 
@@ -130,7 +135,7 @@ def _add_firewall(layer):
         layer.addfile(link)
 
 
-def _add(archive, name, content, mode=0o644):
+def _add(archive, name, content, mode=0o644, attributes=()):
     entry = tarfile.TarInfo(name)
-    entry.size, entry.mode = len(content), mode
+    entry.size, entry.mode, entry.pax_headers = len(content), mode, dict(attributes)
     archive.addfile(entry, io.BytesIO(content))
