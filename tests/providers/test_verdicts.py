@@ -18,7 +18,7 @@ from support.repo import EXAMPLES
 
 # A pool or two would only make each plan slower.
 NO_POOLS = ("rendered/workload/", "rendered/gitops/", "rendered/bootstrap/")
-STEPS = {"docker": 47, "metal3": 53, "vsphere": 189}  # the recorded steps that `plan` is held to
+STEPS = {"docker": 47, "metal3": 53, "vsphere": 192}  # the recorded steps that `plan` is held to
 
 
 def disagreement(verdict, plan):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from support.repo import PROJECT
 
 FOLDER = PROJECT / "tests/providers/verdicts"
-PROVIDERS = ("docker", "metal3", "vsphere")  # those whose verdicts are recorded
+PROVIDERS = ("aws", "azure", "docker", "gcp", "metal3", "openstack", "vsphere")
 SAME = "same"  # admitted, and no live object changed
 UPDATES = "updates"  # the provider's cluster object changed in place
 ROLLS = "rolls"  # the machines got a new template

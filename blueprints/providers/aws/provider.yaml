@@ -83,6 +83,12 @@ clusterRefusals:
       - {natGatewaysIPsSource: null, cidrBlocks: null, ipv6CidrBlocks: null}
       - {cidrBlocks: null, ipv6CidrBlocks: null, sourceSecurityGroupIds: null, sourceSecurityGroupRoles: null}
     reason: a rule's source is either address ranges, or security groups, or the NAT gateways
+  - path:
+      - controlPlaneLoadBalancer.additionalListeners.targetGroupIPType
+      - secondaryControlPlaneLoadBalancer.additionalListeners.targetGroupIPType
+    values: [ipv6]
+    unless: [{/network.vpc.ipv6: "*"}]
+    reason: it needs network.vpc.ipv6
   - path: s3Bucket
     eachItem: true
     unless: [{presignedURLDuration: "*"}, {controlPlaneIAMInstanceProfile: "*", nodesIAMInstanceProfiles: "*"}]

@@ -27,6 +27,7 @@ immutable:
   - subscriptionID
   - location
   - azureEnvironment
+  - extendedLocation
   - networkSpec.privateDNSZoneName
   - networkSpec.privateDNSZoneResourceGroup
   - networkSpec.controlPlaneOutboundLB
@@ -35,6 +36,7 @@ immutable:
   - networkSpec.apiServerLB.idleTimeoutInMinutes
   - networkSpec.subnets.cidrBlocks
   - networkSpec.subnets.natGateway.name
+  - networkSpec.subnets.role
   - cloudProviderConfigOverrides
 setOnce:
   - bastionSpec.azureBastion

@@ -6,6 +6,7 @@ controller's work. A step moves the Cluster to another class, as its new generat
 """
 
 import contextlib
+import functools
 import hashlib
 import itertools
 import json
@@ -21,7 +22,7 @@ from support.verdicts import REFUSED, ROLLS, SAME, STALLS, UNREACHABLE, UPDATES,
 
 AT_ONCE = 16  # the controllers look at an object once a second
 PLANE = {"apiVersion": "controlplane.cluster.x-k8s.io/v1beta2", "kind": "BareControlPlaneTemplate", "name": "bare"}
-SIGNS_OF_REFUSAL = ("denied the request", "is invalid", "Invalid value")
+SIGNS_OF_REFUSAL = ("denied the request", "is invalid", "Invalid value", "failed to apply patches")
 
 
 def digest(data):
@@ -67,7 +68,7 @@ class Bench:
 
     def _without_refused_absence(self, field):
         refusals = [self.refusal(field.of, spec) for spec in field.specs(self.templates[field.of])]
-        is_absence = field.values[0] is None if field.path else field.values[0] is not None
+        is_absence = field.values[0] is None and len(field.values) > 2 if field.path else field.values[0] is not None
         field = field._replace(values=field.values[1:]) if is_absence and refusals.pop(0) else field
         if reason := next(filter(None, refusals), ""):
             self.reasons[field.of, field.path or json.dumps(field.values)] = reason
@@ -80,13 +81,19 @@ class Bench:
             try:
                 stored = self.server.client.create(template, dry_run=True)["spec"]["template"]["spec"]
                 made = template | {"kind": template["kind"].removesuffix("Template"), "spec": stored}
-                self.server.client.create(made, dry_run=True)
+                owner = {"labels": {"cluster.x-k8s.io/cluster-name": self._owner}} if of == "machine" else {}
+                self.server.client.create(made | {"metadata": made["metadata"] | owner}, dry_run=True)
                 self._refusals[key] = ""
             except ApiError as error:
                 if "failed calling webhook" in str(error) or error.status in (429, 503, 504):
                     raise
                 self._refusals[key] = str(error)
         return self._refusals[key]
+
+    @functools.cached_property
+    def _owner(self):
+        """The name of a cluster for new machines. Azure's webhook looks up its subscription."""
+        return name_of(self._create(Field("cluster", "", [], {}), self.templates["cluster"]["spec"]))
 
     def judge(self, fields):
         with ThreadPoolExecutor(AT_ONCE) as pool:
@@ -102,8 +109,9 @@ class Bench:
                 verdicts[old, new] = UNREACHABLE
             elif self.refusal(field.of, specs[new]):
                 verdicts[old, new] = REFUSED
+            elif not (cluster := clusters.pop(old, None) or self._take(field, specs[old])):
+                verdicts[old, new] = UNREACHABLE
             else:
-                cluster = clusters.pop(old, None) or self._take(field, specs[old])
                 verdicts[old, new] = self._step(cluster, field, specs[old], specs[new])
                 clusters[old if verdicts[old, new] == STALLS else new] = cluster
         for index, cluster in clusters.items():
@@ -115,8 +123,8 @@ class Bench:
         """A new cluster costs as much as several steps, so one that is again just as it was made serves as new."""
         with contextlib.suppress(IndexError):
             return self._spare.get(digest([field.of, spec]), []).pop()
-        cluster = self._create(field, spec)
-        self._as_new[name_of(cluster)] = self._history(cluster, field.of, spec)
+        if cluster := self._create(field, spec):
+            self._as_new[name_of(cluster)] = self._history(cluster, field.of, spec)
         return cluster
 
     def _history(self, cluster, of, spec):
@@ -185,7 +193,9 @@ class Bench:
         metadata = {"name": f"trial-{next(self._numbers)}", "namespace": self.namespace}
         cluster = self.cluster | {"metadata": metadata, "spec": whole | {"topology": topology}}
         cluster, stall = self._verdict(self.server.client.create(cluster))
-        assert not stall, f"a new cluster stalls: {field}: {stall}"
+        if stall:  # a patch of the class fails, or a webhook that checks only updates refuses the first comparison
+            assert "dry-run failed" in stall or "apply patches" in stall, f"a new cluster stalls: {field}: {stall}"
+            return None
         if cluster["spec"]["infrastructureRef"]["kind"] == "AzureCluster":
             self._own_the_network(cluster)
         return cluster

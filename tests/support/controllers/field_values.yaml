@@ -24,6 +24,7 @@ aws:
     noProxy: [one.example.com, two.example.com]
     certificateAuthorities: ["https://one.example.com/ca", "https://two.example.com/ca"]
     throughput: [125, 250]
+    carrierGatewayId: [cagw-1, cagw-2]
     ^region: [eu-west-2]
     ignition\.version: ["3.4", "3.3"]
     maxPrice: ["0.1", "0.2"]
@@ -40,6 +41,7 @@ aws:
     ^(?=dynamicHost): {tenancy: host, hostAffinity: host}
     ^(?=elasticIpPool): {publicIP: true}
   cluster also:
+    - {s3Bucket.name: one}
     - {bastion.allowedCIDRBlocks: [10.0.8.0/24], bastion.disableIngressRules: true}
     - controlPlaneLoadBalancer.ingressRules: &mixed
         - {description: one, protocol: tcp, fromPort: 1, toPort: 1, cidrBlocks: [10.0.8.0/24], sourceSecurityGroupIds: [one]}
@@ -47,6 +49,8 @@ aws:
     - network.additionalNodeIngressRules: *mixed
     - secondaryControlPlaneLoadBalancer: {name: inner, scheme: internal, loadBalancerType: nlb, ingressRules: *mixed}
   machine also:
+    - {nonRootVolumes: [{size: 8}]}
+    - {elasticIpPool.publicIpv4Pool: one, publicIP: true}
     - {rootVolume.type: io2}
     - {rootVolume.type: io2, rootVolume.iops: 3000}
     - {rootVolume.throughput: 2001}
@@ -132,8 +136,16 @@ azure:
         - {name: more, role: node, cidrBlocks: [10.5.0.0/16]}
     - networkSpec.subnets[].securityGroup.securityRules:
         - {name: one, description: one, protocol: Tcp, direction: Inbound, priority: 100, source: "*", sources: ["*"]}
+    - networkSpec.subnets[].securityGroup.securityRules:
+        - {name: one, description: one, protocol: Tcp, direction: Inbound, priority: 99}
   machine also:
     - {osDisk.diskSizeGB: 2049}
+    - {userAssignedIdentities: null}
+    - {systemAssignedIdentityRole: {definitionID: one, scope: one}}
+    - {osDisk.managedDisk: {storageAccountType: Premium_LRS, securityProfile: {diskEncryptionSet: {id: one}}}}
+    - {image.computeGallery: {gallery: one, name: one, version: one, resourceGroup: one}}
+    - {diagnostics.boot.storageAccountType: UserManaged}
+    - {networkInterfaces: [{subnetName: one}]}
     - {osDisk.managedDisk.storageAccountType: UltraSSD_LRS}
     - {osDisk.diffDiskSettings.option: Local, osDisk.managedDisk: {storageAccountType: Standard_LRS, diskEncryptionSet: {id: one}}}
     - {dataDisks: [{nameSuffix: one, diskSizeGB: 3}]}
