@@ -53,7 +53,7 @@ def test_plan_blocks_what_was_refused_and_names_what_rolled(new, provider):
                         f"{field.of} {field.path}: {field.values[old]} -> {field.values[now]} {verdict}: {said}"
                     )
     assert not wrong, "\n".join(wrong)
-    assert tried == STEPS[provider]
+    assert tried == STEPS.get(provider)
 
 
 @pytest.mark.parametrize("provider", verdicts.PROVIDERS)

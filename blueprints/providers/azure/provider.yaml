@@ -56,9 +56,9 @@ clusterDefaults:
   networkSpec.apiServerLB.sku: Standard
   networkSpec.apiServerLB.type: Public
 machineDefaults:
+  /template: {}
+  /template.metadata: {}
   identity: None
-  image.marketplace.thirdPartyImage: false
-  osDisk.cachingType: None
   osDisk.osType: Linux
 clusterRefusals:
   - {path: identityRef.kind, values: [null, "*"], unless: [{kind: AzureClusterIdentity}], reason: it must be AzureClusterIdentity}
@@ -112,7 +112,6 @@ machineRefusals:
   - path: networkInterfaces
     unless: [{subnetName: null, acceleratedNetworking: null}]
     reason: beside it, subnetName and acceleratedNetworking belong in each interface
-  - {path: networkInterfaces.privateIPConfigs, values: [null], reason: each interface needs at least one}
   - {path: vmExtensions, unless: [{disableExtensionOperations: null}], reason: disableExtensionOperations forbids them}
 validation:
   name:

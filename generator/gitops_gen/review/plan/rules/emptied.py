@@ -24,6 +24,11 @@ def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
         for was, now in pool.kept
         for part in ("machine", "kubeadm")
     ]
+    pairs += [
+        (pool.name, *(dig(group.content, "machine template", "template") for group in pair), {})
+        for pool in comparison.pools
+        for pair in pool.kept
+    ]
     found = {
         (subject, path): lost
         for subject, before, after, filled in pairs
