@@ -27,6 +27,9 @@ facts:
   placesControlPlane: bool(default=False)
   reportsCapacity: bool(default=False)
   flatNetwork: bool(default=False)
+  supports: list(enum('loadBalancer', 'tags', 'dataDisks', 'addressPool'), required=False)
+  runsCloudInit: bool(default=True)
+  metadataAddress: str(required=False)
   nodeStartupSeconds: int(min=0, required=False)
   nodeUnreachableSeconds: int(min=0, default=300)
   controlPlaneStartupSeconds: int(min=1, required=False)
@@ -54,6 +57,7 @@ validation:
   zone: list(include('demand'), required=False)
   file: list(include('demand'), required=False)
   label: list(include('demand'), required=False)
+  tag: list(include('demand'), required=False)
   rules: list(str(min=1), required=False)
   zoneLetters: map(str(), required=False)
 
@@ -103,3 +107,13 @@ finding:
   key: any(str(), list(str()), required=False)
   hint: str(required=False)
   warning: any(required=False)
+
+# An item of what a needed-secrets.yaml.j2 gives.
+neededSecret:
+  cluster: enum('management', 'workload', required=False)
+  namespace: str(min=1)
+  name: str(min=1)
+  keys: list(str(min=1), required=False)
+  purpose: str(min=1)
+  command: str(required=False)
+  delivers: str(required=False)

@@ -21,10 +21,13 @@ testedFrom:
 
 images:
   busybox: 1.37.0
+  # The backup job takes only etcdctl from this image.
+  etcd: 3.6.5-0
   flux-cli: v2.9.4
   # This tag is in a file on the control-plane machines, so a change replaces them.
   kube-vip: v0.6.4
   pause: "3.10"
+  rclone: 1.73.3
 
   # These are also the defaults in charts/NAME/values.yaml. Change both together.
   kindnet: v20250214-acbabc1a

@@ -25,6 +25,7 @@ SCALARS = {Boolean: "bool", Integer: "int", Number: "float"}
 
 
 def name_of(include):
+    include = include.removeprefix("gitops-gen.")
     return ROOTS.get(include) or f"{include[0].upper()}{include[1:]}Keys"
 
 

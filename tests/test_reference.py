@@ -13,6 +13,11 @@ PAGE, MARKER = (
     "<!-- The rest is derived from the schema by tests/test_reference.py. -->\n",
 )
 PER_PROVIDER = ("provider", "machine")
+SHARED = ("name", "spec", "tags", "loadBalancer", "images", "dataDisks", "addressPool")
+
+
+def title_of(include):
+    return include.removeprefix("gitops-gen.")
 
 
 def type_of(validator, anchors):
@@ -22,7 +27,7 @@ def type_of(validator, anchors):
         return validator.noun.removeprefix("an ").removeprefix("a ")
     if isinstance(validator, yamale.Include):
         anchors.append(validator.include_name)
-        return f"[{validator.include_name}](#{validator.include_name.lower()})"
+        return f"[{title_of(validator.include_name)}](#{title_of(validator.include_name).lower()})"
     if isinstance(validator, Flags | Values):
         return "map"
     each = " or ".join(type_of(option, anchors) for option in validator.validators)
@@ -53,7 +58,7 @@ def sections(schema, pending, done):
             done.add(name)
             below = []
             rows = table(schema[name], below)
-            yield f"\n### {name}\n\n" + (
+            yield f"\n### {title_of(name)}\n\n" + (
                 HEAD + rows
                 if rows
                 else "Only [your own blueprint](customising.md#your-own-blueprint) defines keys here.\n"
@@ -68,8 +73,7 @@ def reference():
     blueprint = Blueprint.bundled()
     schemas = {name: load_schema(blueprint, name) for name in blueprint.subfolders("providers")}
     shared = {
-        name: {key: value for key, value in schemas["docker"][name].items() if key in ("name", "spec")}
-        for name in PER_PROVIDER
+        name: {key: value for key, value in schemas["docker"][name].items() if key in SHARED} for name in PER_PROVIDER
     }
     common, done = schemas["docker"] | shared, set()
     common["node"] = {key: value for key, value in common["node"].items() if key not in common["nodeDefaults"]}

@@ -1,9 +1,12 @@
 # The schema of cluster.yaml. Each file here holds Yamale includes, and `cluster` is the root.
 # `provider` and `machine` come from the provider's folder, `settings` from a user's own blueprint.
+# A key that the first release lacked is marked `added`, and its includes start with `gitops-gen.`. An own blueprint
+# that already has a key or an include of that name then keeps its meaning.
 cluster:
   apiVersion: enum('gitops-gen/v1', description='The format of this file.')
   kind: enum('ClusterConfig', description='The kind of this file.')
-  name: name(example='prod-eu', description='The name of the cluster, of its namespace and of its ClusterClass.')
+  name: name(example='prod-eu', description='The name of the cluster and of its ClusterClass.')
+  namespace: name(required=False, added=True, description='Its namespace on the management cluster, which no other cluster may share. Defaults to the name. It cannot change later.')
   edition: int(min=1, max=2, required=False, description='Which of our defaults the machines get. A new repository has the newest edition, and keeps it until you set this key. A change can replace machines.')
   kubernetesVersion: version(default='v1.36.1', description='1.31 to 1.36; a newer one gets a warning.')
   provider: section('provider', description='The infrastructure provider and its settings.')
@@ -26,6 +29,11 @@ network:
   pods: cidr(default='192.168.0.0/16', description='The range of pod addresses. It cannot change later.')
   services: cidr(default='10.128.0.0/12', description='The range of Service addresses. It cannot change later.')
   cni: enum('kindnet', 'calico', 'cilium', 'none', description='The network plug-in. The default depends on the provider.')
+  proxy: include('gitops-gen.proxy', required=False, added=True, description='An HTTP proxy through which the machines pull images. A change replaces every machine.')
+
+gitops-gen.proxy:
+  url: str(pattern='https?://([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?/?', max=256, example='http://proxy.example.com:3128', description='The proxy, with no user or password.')
+  noProxy: list(str(pattern='[-a-zA-Z0-9.*:/_]+', max=256, example='.example.com'), required=False, max=200, description="More domains, hosts and ranges to reach directly. The cluster's own are added.")
 
 podSecurity:
   enabled: bool(default=True, description='False leaves Pod Security without a cluster-wide default.')

@@ -18,7 +18,7 @@ from gitops_gen.model.lock import Lock, Retired
 from gitops_gen.render import applying, checksums, extras, files, hooks, inputs, objects, patches
 from gitops_gen.render.files import Changes
 from gitops_gen.render.files.record import digests, record
-from gitops_gen.render.history import recall, with_edition
+from gitops_gen.render.history import edition_of, likely_edition, recall
 from gitops_gen.render.ignored import ignored_files
 from gitops_gen.render.objects import emptied, namespaces
 from gitops_gen.render.objects.chart_sources import Pull
@@ -105,9 +105,17 @@ def generate(root: Path, options: Options = DEFAULTS, written: Node | None = Non
     return finish(draft, charts.render_all(objects.releases(draft.build)))
 
 
-def configure(root: Path, written: Node | None = None) -> Config:
+def configure(root: Path, written: Node | None = None, edition: int | None = None) -> Config:
+    """`edition` is the one that the cluster has. It picks the bundled overlays, unless the settings name another."""
     key_rules = [rule for feature in FEATURES for rule in feature.key_rules]
-    return spec.configure(written or layers.read_written(root), root, key_rules)
+    written = written or layers.read_written(root)
+    config = spec.configure(written, root, edition or likely_edition(root, lock.read(root, salvage=True)), key_rules)
+    return _in_edition(config, written, config.edition)
+
+
+def _in_edition(config: Config, written: Node | None, edition: int) -> Config:
+    edition = config.keys["edition"] or edition
+    return config if edition == config.inherited_edition else configure(config.root, written, edition)
 
 
 def specify(config: Config, retired: Iterable[str] = ()) -> ClusterSpec:
@@ -128,9 +136,9 @@ def specify(config: Config, retired: Iterable[str] = ()) -> ClusterSpec:
 
 def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     previous = _usable(lock.read(root, salvage=options.force))
-    config = configure(root, written)
+    config = configure(root, written, likely_edition(root, previous))
     history = recall(options.home or root, config, previous)
-    config = with_edition(root, config, history, previous)
+    config = _in_edition(config, written, edition_of(root, history, previous))
     retired = CONTROL_PLANE.retired_pools(config, history, drop=options.drop_retired)
     cluster = specify(config, retired)
     raise_if_any(finding for feature in FEATURES for rule in feature.file_rules for finding in rule(cluster))

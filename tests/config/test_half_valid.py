@@ -84,6 +84,45 @@ secrets: {allow: [a/b], sops: {secretRef: age}}
 review: {ci: none, toolSource: ./tool, failOn: blocked, accept: [a]}
 settings: {}
 """
+# These cannot stand beside an external etcd, or on docker.
+PRODUCTION_KEYS = """
+namespace: team
+provider: {name: aws, region: eu-west-1, vpc: vpc-00000000, subnets: [subnet-00000000], nodeCIDR: 10.40.0.0/16, loadBalancer: internal, tags: {a: b}}
+gitops: {engine: none}
+network: {proxy: {url: "http://proxy:3128", noProxy: [.corp]}}
+nodes:
+  - role: control-plane
+    machine: {instanceType: m6i.large, images: {v1.36.1: {eu-west-1: ami-00000000}}, dataDisks: [{name: a, sizeGiB: 10, mountPath: /a}]}
+  - role: worker
+    machine: {instanceType: m6i.large}
+    rollout: {maxSurge: 2, maxUnavailable: 10%, drainTimeout: 1m, replaceAfter: "2030-01-01"}
+    kubelet: {maxPods: 50, systemReserved: {cpu: 1}, tlsCipherSuites: [TLS_AES_128_GCM_SHA256], imageGCHighThresholdPercent: 90}
+    users: [{name: a, sshKeys: ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"], sudo: true, groups: [adm], shell: /bin/sh}]
+    ntp: [a.example.com]
+    trustedCAs: [{secret: {name: a, key: b}}]
+    registryMirrors: {quay.io: ["https://a"]}
+controlPlane:
+  certSANs: [a]
+  serviceAccountIssuer: https://a
+  limitAnonymous: true
+  apiServer: {extraVolumes: [{name: a, hostPath: /a, mountPath: /b, readOnly: true, pathType: File}], extraEnvs: [{name: A, value: b}]}
+  oidc:
+    - {issuerURL: "https://b", clientID: [a], usernameClaim: a, usernamePrefix: a, groupsClaim: a, groupsPrefix: a, requiredClaims: {a: b}, certificateAuthority: null, adminGroups: [b], roles: {view: [b]}}
+  audit:
+    maxAgeDays: 1
+    maxBackups: 1
+    maxSizeMB: 1
+    policy:
+      metadata: {name: a}
+      omitStages: [Panic]
+      omitManagedFields: true
+      rules:
+        - {level: None, users: [a], userGroups: [a], verbs: [get], resources: [{group: apps, resources: [a], resourceNames: [a]}]}
+        - {level: None, nonResourceURLs: [/a]}
+  encryption: {secret: {name: a, key: b}, prepare: false}
+  backup: {schedule: "@daily", keep: 1, s3: {bucket: etcd, prefix: a, endpoint: "https://a", region: a, secretRef: a}}
+"""
+SAMPLES = {"every key": EVERY_KEY, "production keys": PRODUCTION_KEYS}
 GONE = object()
 JUNK = (GONE, "", "%", [None], {"%": []})
 
@@ -99,18 +138,18 @@ def specify(data):
 
 
 def test_the_sample_is_valid_and_has_every_key():
-    data = yamlio.load(HEAD + EVERY_KEY)
-    assert specify(data).config.warnings == ()
+    data = [yamlio.load(HEAD + text) for text in SAMPLES.values()]
+    assert [specify(one).config.warnings for one in data] == [(), ()]
     schema = load_schema(Blueprint.bundled(), "docker")
     keys = {key for include, fields in schema.items() if include not in ("provider", "machine") for key in fields}
-    unused = {key for include in ("capacity", "mount") for key in schema.get(include, ())}
+    unused = {key for include in ("capacity", "mount", "gitops-gen.addressPool") for key in schema.get(include, ())}
     assert keys - unused - {path[-1] for path in paths_in(data)} == set()
 
 
-@pytest.mark.parametrize("sample", ["every key", *PROVIDERS])
+@pytest.mark.parametrize("sample", [*SAMPLES, *PROVIDERS])
 def test_no_value_in_any_place_crashes_a_rule(sample):
     is_provider = sample in PROVIDERS
-    data = yamlio.load((EXAMPLES / f"{sample}.yaml").read_text() if is_provider else HEAD + EVERY_KEY)
+    data = yamlio.load((EXAMPLES / f"{sample}.yaml").read_text() if is_provider else HEAD + SAMPLES[sample])
     refused = 0
     for *parents, last in paths_in(data):
         if is_provider and not {"provider", "machine", "zones", "name"} & {*parents, last}:

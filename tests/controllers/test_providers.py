@@ -6,7 +6,7 @@ import re
 import pytest
 
 from gitops_gen.review.rig import ApiError
-from support import verdicts
+from support import variants, verdicts
 from support.controllers.cluster_api import PROVIDERS
 from support.controllers.field_trial import Bench
 from support.controllers.field_values import Proposals
@@ -51,9 +51,10 @@ def webhooks_for_new(server, kinds):
     }
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
-def test_example_is_admitted_with_all_that_is_cloned_from_it(api, new, provider):
-    repo, prefix = new(EXAMPLES / f"{provider}.yaml"), PROVIDERS[provider]
+@pytest.mark.parametrize("variant", [*PROVIDERS, *variants.VARIANTS])
+def test_example_is_admitted_with_all_that_is_cloned_from_it(api, new, variant):
+    provider = variant.split()[0]
+    repo, prefix = variants.create(new, variant), PROVIDERS[provider]
     api.start(prefix).start_webhooks(provider)
     follow_the_readme(api, repo)
     bring_up(api, repo)

@@ -4,7 +4,7 @@ import pytest
 
 from support import network
 from support.controllers.binaries import controller
-from support.machines import debian, inputs, kept, lan
+from support.machines import company, debian, inputs, kept, lan
 from support.machines.cluster import Cluster
 from support.machines.node_disk import node_disk
 from support.repo import tree
@@ -55,7 +55,7 @@ def snapshot(rig, repo, management):
     """Where the booted cluster of `repo` is kept. Any change of its output, or of a program, gives another place."""
     disk = node_disk(rig, inputs.images_of(repo))
     managers = map(controller, ("cluster-api", "kubeadm-bootstrap", "kubeadm-control-plane"))
-    return kept.place("cluster", str(disk), tree(repo.root / "rendered"), *managers)
+    return kept.place("cluster", str(disk), tree(repo.root / "rendered"), company.authority().ca, *managers)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from support.machines.provider import BOOTSTRAPPED
 from support.machines.smoke import metrics_of
 from support.machines.workload import CommandError
 
-pytestmark = [pytest.mark.machines, pytest.mark.isolated("kubectl")]
+pytestmark = [pytest.mark.machines, pytest.mark.isolated("kubectl", "rclone")]
 
 CAPABILITIES = {"NET_ADMIN": 12, "NET_RAW": 13}
 

@@ -9,7 +9,7 @@ from support.machines import smoke
 from support.machines.inputs import POOL
 from support.machines.provider import BOOTSTRAPPED
 
-pytestmark = [pytest.mark.machines, pytest.mark.isolated("kubectl")]
+pytestmark = [pytest.mark.machines, pytest.mark.isolated("kubectl", "rclone")]
 
 CERTIFICATES = ("scheduler", "server", "adapter")
 

@@ -17,6 +17,7 @@ TEST_PINS = PINS | {
     "prometheus": Pin("prometheus", "prometheus", "2.34.0", ("--version",), (2, 34), (3,), (LINUX, MAC)),
     "actionlint": Pin("actionlint", "actionlint", "1.7.12", ("--version",), (1, 7), (2,)),
     "shellcheck": Pin("shellcheck", "shellcheck", "0.11.0", ("--version",), (0, 11), (1,)),
+    "rclone": Pin("rclone", "rclone", "1.73.3", ("--version",), (1, 73), (2,)),
     "helmfile": Pin("helmfile", "helmfile", "1.5.2", ("--version",), (1, 5), (2,)),
 }
 

@@ -11,7 +11,7 @@ from unittest import mock
 
 from gitops_gen.review.rig import ApiError, Client
 from gitops_gen.review.rig.kubeadm import Machine, make_ca
-from gitops_gen.review.verify.control_plane import admission_flags
+from gitops_gen.review.verify.api_server import trial_of
 from gitops_gen.support.kube.objects import identity, pod_template
 from gitops_gen.support.kube.order import apply_order
 from support import network
@@ -80,7 +80,7 @@ class LiveCluster:
         self.rig, self.repo, self._routed = rig, repo, []
         self.machine = control_plane_machine(repo, rig.folder / f"machine-{next(_numbers)}")
         self.static_pods = self.machine.static_pods()
-        flags, env = admission_flags(self.machine, self.static_pods), {}
+        flags, env = trial_of(self.machine, self.static_pods).flags, {}
         if aggregation:
             mint(self.machine)
             flags += self._front_proxy_flags()

@@ -2,6 +2,8 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kindPrefix: AWS
 clusterctl: --infrastructure aws:v2.11.1
 namespacePrefix: capa-
+supports: [loadBalancer, tags, dataDisks]
+metadataAddress: 169.254.169.254
 image:
   path: /spec/template/spec/ami
   schema:
@@ -142,10 +144,14 @@ machineRefusals:
     unless: [{capacityReservationPreference: [null, CapacityReservationsOnly]}]
     reason: it allows no capacityReservationPreference but CapacityReservationsOnly
 validation:
+  tag:
+    - pattern: "(?!aws:|sigs.k8s.io/cluster-api-provider-aws/)[-a-zA-Z0-9 _.:=+@/]{1,128}=[-a-zA-Z0-9 _.:=+@/]*"
+      message: the aws provider refuses this tag
+      hint: "use letters, digits, spaces and _ . : = + - @ /, in a key that does not start with aws:"
   zone:
     - pattern: ${region}([a-z]|-[-a-z0-9]+)
       message: $value is not a zone of $region
       hint: its zones have names like ${region}a
-  rules: [zoneCount, awsLoadBalancer, awsRange]
+  rules: [awsNetwork, zoneCount, awsLoadBalancer, awsRange]
   # These regions skip a letter.
   zoneLetters: {ap-northeast-1: acd, ca-central-1: abd}

@@ -3,6 +3,8 @@ provider:
   identity: include('awsIdentity', required=False, description="The identity that makes this cluster. Without it, the provider's own.")
   sshKeyName: str(pattern='[!-~]([ -~]*[!-~])?', max=255, required=False, example='platform', description='An EC2 key pair for the machines. Without it they have none.')
   nodeCIDR: cidr(default='10.0.0.0/16', description='The range of the VPC. It is read once, when the VPC is made. Give it for a VPC of your own too, so that pods and Services avoid it.')
+  vpc: str(pattern='vpc-[0-9a-f]{8,17}', required=False, added=True, example='vpc-0123456789abcdef0', description='An existing VPC, with a way out. It needs `subnets`, and cannot change later.')
+  subnets: list(str(pattern='subnet-[0-9a-f]{8,17}', example='subnet-0123456789abcdef0'), required=False, max=50, added=True, description='Its subnets, with a private one in each zone, and public ones for a public load balancer.')
   zoneCount: int(min=1, max=6, default=3, description="How many of the region's zones get subnets, in the order of their names. It is read once, when the VPC is made.")
 
 awsIdentity:

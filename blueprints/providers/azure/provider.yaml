@@ -2,6 +2,8 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kindPrefix: Azure
 clusterctl: --infrastructure azure:v1.26.0
 namespacePrefix: capz-
+supports: [loadBalancer, tags, dataDisks]
+metadataAddress: 169.254.169.254
 image:
   path: /spec/template/spec/image
   schema:
@@ -34,6 +36,9 @@ immutable:
   - networkSpec.apiServerLB.type
   - networkSpec.apiServerLB.sku
   - networkSpec.apiServerLB.idleTimeoutInMinutes
+  - networkSpec.apiServerLB.frontendIPs
+  - networkSpec.vnet.name
+  - networkSpec.vnet.resourceGroup
   - networkSpec.subnets.cidrBlocks
   - networkSpec.subnets.natGateway.name
   - networkSpec.subnets.role
@@ -114,6 +119,10 @@ machineRefusals:
     reason: beside it, subnetName and acceleratedNetworking belong in each interface
   - {path: vmExtensions, unless: [{disableExtensionOperations: null}], reason: disableExtensionOperations forbids them}
 validation:
+  tag:
+    - pattern: '(?!(?i:microsoft|azure|windows))[^<>%&\\?/=]{1,512}=.*'
+      message: Azure refuses this tag's name
+      hint: 'leave out < > % & \ ? /, and do not start it with microsoft, azure or windows'
   name:
     - longest: 44
       message: the Azure provider takes names of at most $room characters
@@ -126,4 +135,4 @@ validation:
     - reserved: /etc/kubernetes/azure.json
       message: the provider writes this file
       hint: change its settings with provider.spec.cloudProviderConfigOverrides
-  rules: [azureIdentity, azureNetwork, azurePrivateServer]
+  rules: [azureVnet, azureIdentity, azureNetwork, azurePrivateServer]

@@ -5,6 +5,19 @@ provider:
   identityNamespace: name(required=False, description="The namespace of `identity`. Defaults to the cluster's.")
   controlPlaneIdentity: str(pattern='/subscriptions/[^\\s/]+/resource[gG]roups/[^\\s/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^\\s/]+', example='/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.ManagedIdentity/userAssignedIdentities/NAME', description='The resource ID of a managed identity for the control-plane machines. The cloud controller acts as it.')
   workerIdentity: str(pattern='/subscriptions/[^\\s/]+/resource[gG]roups/[^\\s/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^\\s/]+', required=False, example='/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.ManagedIdentity/userAssignedIdentities/NAME', description='The resource ID of a managed identity for the workers. Only workers with an identity get `/etc/kubernetes/azure.json`. A change replaces them.')
+  vnet: include('gitops-gen.azureVnet', required=False, added=True, description='An existing virtual network, with a way out. It cannot change later.')
+
+gitops-gen.azureVnet:
+  name: &name str(pattern='[a-zA-Z0-9]([-a-zA-Z0-9_.]{0,62}[a-zA-Z0-9_])?', example='shared', description='Its name.')
+  resourceGroup: str(pattern='[-a-zA-Z0-9_.()]{0,89}[-a-zA-Z0-9_()]', example='networks', description='The resource group that holds it.')
+  cidr: &cidr cidr(example='10.40.0.0/16', description='Its range.')
+  controlPlaneSubnet: include('gitops-gen.azureSubnet', description='Its subnet for the control plane.')
+  workerSubnet: include('gitops-gen.azureSubnet', description='Its subnet for the workers.')
+  loadBalancerIP: str(pattern='[0-9]{1,3}(\\.[0-9]{1,3}){3}', required=False, example='10.40.0.100', description='For an internal load balancer, a free address in `controlPlaneSubnet`.')
+
+gitops-gen.azureSubnet:
+  name: *name
+  cidr: *cidr
 
 machine:
   vmSize: str(pattern='[A-Za-z]+_[-A-Za-z0-9_]+', example='Standard_D4s_v5', description='The size of the virtual machine.')

@@ -22,3 +22,5 @@ zones:
 # The webhook fills this in, even where server-side apply has made a null of it.
 machineDefaults:
   backend: {docker: {}}
+# The provider imitates cloud-init, and carries out only files and commands.
+runsCloudInit: false

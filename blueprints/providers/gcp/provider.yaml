@@ -2,6 +2,8 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kindPrefix: GCP
 clusterctl: --infrastructure gcp:v1.12.0
 namespacePrefix: capg-
+supports: [loadBalancer, tags, dataDisks]
+metadataAddress: 169.254.169.254
 image:
   path: /spec/template/spec/image
   schema: {type: string}
@@ -63,6 +65,10 @@ machineRefusals:
       - {keyType: Supplied, suppliedKey: "*", managedKey: null}
     reason: keyType Managed takes only managedKey, and Supplied takes only suppliedKey
 validation:
+  tag:
+    - pattern: "[a-z][-a-z0-9_]{0,62}=[-a-z0-9_]{0,63}"
+      message: Compute Engine refuses this label
+      hint: use at most 63 lower-case letters, digits, hyphens and underscores, and start the key with a letter
   name:
     # The longest name that the provider derives is NAME-apiserver-ZONE.
     - longest: 63
@@ -76,4 +82,4 @@ validation:
     - pattern: ${region}-[a-z]+[0-9]*[a-z]?
       message: $value is not a zone of $region
       hint: its zones have names like ${region}-b
-  rules: [subnet, gcpDisk, gcpInternalBalancer, gcpArm]
+  rules: [gcpNetwork, subnet, gcpDisk, gcpInternalBalancer, gcpArm]

@@ -3,6 +3,7 @@ provider:
   region: str(pattern='[a-z]+-[a-z]+[0-9]+', example='europe-west4', description='The region. It cannot change later.')
   network: str(pattern='[a-z]([-a-z0-9]{0,61}[a-z0-9])?', required=False, example='shared', description='An existing VPC network with Cloud NAT. Without it the provider makes one, named after the cluster.')
   subnet: str(pattern='[a-z]([-a-z0-9]{0,61}[a-z0-9])?', required=False, example='nodes', description='The subnet for the machines, if `network` is in custom mode.')
+  nodeCIDR: cidr(required=False, added=True, description='The range of `subnet`, so that pods and Services avoid it. An internal load balancer needs it.')
   credentials: str(pattern='[a-z0-9]([-a-z0-9.]*[a-z0-9])?', max=253, required=False, example='gcp-credentials', description="A Secret in the cluster's namespace, with a service account's key under `credentials`. Without it, the provider's own. It cannot change later.")
 
 machine:

@@ -2,6 +2,7 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kindPrefix: Metal3
 clusterctl: --infrastructure metal3:v1.13.2 --ipam metal3
 namespacePrefix: capm3-
+supports: [addressPool]
 image:
   path: /spec/template/spec/image
   schema:
@@ -45,4 +46,4 @@ validation:
     - reserved: metal3.io/uuid
       message: the provider finds a host's Node by this label
       hint: remove it
-  rules: [hostSelector, checksum, networkData]
+  rules: [metal3Addresses, hostSelector, checksum, networkData]

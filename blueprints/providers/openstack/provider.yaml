@@ -2,6 +2,8 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
 kindPrefix: OpenStack
 clusterctl: --infrastructure openstack:v0.14.7
 namespacePrefix: capo-
+supports: [loadBalancer, tags, dataDisks]
+metadataAddress: 169.254.169.254
 image:
   path: /spec/template/spec/image/filter/name
   schema: {type: string}
@@ -80,4 +82,8 @@ machineRefusals:
   - {path: additionalBlockDevices.name, values: [root], unless: [{/rootVolume: null}], reason: rootVolume has that name}
   - {path: ports.securityGroups, unless: [{disablePortSecurity: null}], reason: disablePortSecurity turns them off}
 validation:
-  rules: [openstackRange]
+  tag:
+    - pattern: "[^,/]{1,60}"
+      message: Nova refuses the tag $value
+      hint: leave out commas and slashes, and keep the key and the value to 59 characters together
+  rules: [openstackNetwork, openstackRange]

@@ -2,6 +2,7 @@ apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kindPrefix: VSphere
 clusterctl: --infrastructure vsphere:v1.16.1
 namespacePrefix: capv-
+supports: [dataDisks, addressPool]
 image:
   path: /spec/template/spec/template
   schema: {type: string}
@@ -32,6 +33,7 @@ machineRefusals:
     unless: [{powerOffMode: trySoft}]
     reason: it goes only with powerOffMode trySoft
 validation:
+  rules: [vsphereAddresses]
   zone:
     - pattern: "[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?"
       message: $value cannot be the name of a VSphereDeploymentZone

@@ -12,7 +12,7 @@ vsphereIdentity:
 
 machine:
   image: str(min=1, max=2048, example='ubuntu-2404-kube-v1.36.1', description='A VM template built for `kubernetesVersion`.')
-  network: str(min=1, max=2048, example='k8s-nodes', description='The network, which must have DHCP.')
+  network: str(min=1, max=2048, example='k8s-nodes', description='The network, which must have DHCP unless there is an `addressPool`.')
   datastore: str(min=1, max=2048, required=False, description="The datastore. Defaults to the datacenter's only one.")
   resourcePool: str(min=1, max=2048, required=False, description="The resource pool. Defaults to the datacenter's only one.")
   folder: str(min=1, max=2048, required=False, description='The folder for the virtual machines.')

@@ -14,11 +14,12 @@ from gitops_gen import __version__
 # A command's module is imported only when it runs, which keeps --help fast.
 _COMMANDS = {
     "new-cluster": "Create a cluster's repository, render it and commit it.",
+    "set": "Change keys of cluster.yaml.",
     "render": "Bring the generated files up to date.",
     "plan": "Predict what the working tree would do to the machines.",
     "validate": "Check the output offline, in a moment.",
     "verify": "Apply the output to throw-away API servers.",
-    "show": "Print the configuration, the nodes or the static pods.",
+    "show": "Print the configuration, the nodes, the static pods or the Secrets to create.",
     "vendor": "Pull remote charts into charts/.",
     "schemas": "Manage the CRD schemas that validate and verify use.",
     "fleet": "Render, validate or plan many clusters from one file.",

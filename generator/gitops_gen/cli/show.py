@@ -26,6 +26,7 @@ def command() -> None:
       gitops-gen show config --origins
       gitops-gen show nodes --format json
       gitops-gen show static-pods --diff
+      gitops-gen show secrets
     """
 
 
@@ -37,7 +38,7 @@ def show_config(root: Path, style: str, origins: bool) -> None:
     """Print the configuration: every layer merged, with its defaults."""
     settings = pipeline.specify(pipeline.configure(root)).config
     warn(sift(settings.warnings, settings.source).unread)
-    data = _given(settings.keys)
+    data = _given(settings.own_keys)
     rows = list(_origins(data, settings, ())) if origins else []
     if style == "json":
         print_json({key: {"value": value, "origin": origin} for key, value, origin in rows} if origins else data)
@@ -94,3 +95,16 @@ def show_static_pods(root: Path, style: str, diff: bool) -> None:
     from gitops_gen.cli.show_static_pods import show
 
     show(root, style, diff)
+
+
+@command.command("secrets")
+@repository
+@format_option("text", "json")
+def show_secrets(root: Path, style: str) -> None:
+    """Print each Secret that must exist and is not in git, and the command that creates it.
+
+    A command reads each key from a file of that name, which should have no line break at its end.
+    """
+    from gitops_gen.cli.show_secrets import show
+
+    show(root, style)

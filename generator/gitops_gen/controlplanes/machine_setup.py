@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.errors import InputError, Location, Problem, raise_if_any
 from gitops_gen.model.build import Manifest
+from gitops_gen.spec import Config, formats
 from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.spec.topology.model import Pool
+from gitops_gen.support.kube.control_plane import API_SERVER
 from gitops_gen.support.kube.lists import Use, lists_for
-from gitops_gen.support.kube.objects import dig
+from gitops_gen.support.kube.objects import dig, maps_at
 
 # `management/20-` to `24-` put these on the control plane, above the user's settings. Own blueprints replace those
 # templates by path, and another order of commands would replace every cluster's control-plane machines.
@@ -26,8 +28,26 @@ def add_features(spec: ClusterSpec, manifests: Iterable[Manifest]) -> list[Manif
             continue
         for pool in spec.topology.workers if feature in _PLACED_BY_TEMPLATES else spec.topology.pools:
             if setup := blueprint.map(template, spec.context | {"pool": pool}):
+                if feature not in (*_PLACED_BY_TEMPLATES, "components") and not formats.is_own(blueprint, template):
+                    raise_if_any(_clashes(spec.config, pool, setup, feature))
                 merged = _with_setup(merged, pool, setup, Location(blueprint.label(template)))
     return merged
+
+
+def _clashes(config: Config, pool: Pool, setup: dict[str, Any], feature: str) -> Iterator[Problem]:
+    """The user's files and volumes that would take the place of the feature's, so that its key had no effect."""
+    paths = {file["path"] for file in maps_at(setup, "files")}
+    for number, file in enumerate(pool.files):
+        if file["path"] in paths:
+            message = f"gitops-gen writes this file for the feature {feature}"
+            yield config.problem(("nodes", pool.index, "files", number, "path"), message, "remove it from files")
+    ours = maps_at(setup, *API_SERVER.path, "extraVolumes")
+    for number, volume in enumerate(config.keys["controlPlane"]["apiServer"]["extraVolumes"]):
+        mount = volume["mountPath"] or volume["hostPath"]
+        if any(volume["name"] == one["name"] or mount == one["mountPath"] for one in ours):
+            message = f"gitops-gen mounts a volume of this name, or at this path, for the feature {feature}"
+            path = ("controlPlane", "apiServer", "extraVolumes", number)
+            yield config.problem(path, message, "remove the volume, or give it another name and path")
 
 
 def _with_setup(manifests: list[Manifest], pool: Pool, setup: dict[str, Any], at: Location) -> list[Manifest]:

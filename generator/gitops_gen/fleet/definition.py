@@ -146,26 +146,31 @@ def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Me
 def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
     names: dict[str, Node] = {}
     places: dict[tuple[str, str], str] = {}
+    namespaces: dict[str, str] = {}
     for member, entry in zip(members, entries, strict=True):
         if (first := names.setdefault(member.name, entry)) is not entry:
             yield entry.problem(
                 f"there is already a cluster called {member.name}, on line {first.at.line}", "", ("name",)
             )
             continue
-        url, path = _address(member)
+        written = _settings(member)
+        namespace = written.text_at("namespace").replace("${gitops-gen:name}", member.name) or member.name
+        if "${" not in namespace and (other := namespaces.setdefault(namespace, member.name)) != member.name:
+            hint = "give each its own, as in namespace: team-${gitops-gen:name}"
+            yield entry.problem(f"{member.name} and {other} have the same namespace, {namespace}", hint)
+        url = normal_address(written.text_at("gitops", "repoURL"))
+        path = posixpath.normpath(written.text_at("gitops", "path") or ".")
         if url and (other := places.setdefault((url, path), member.name)) != member.name:
             hint = "give each its own gitops.repoURL or gitops.path, or keep the output folder in one git repository"
             yield entry.problem(f"{member.name} and {other} have the same repository URL and path", hint)
 
 
-def _address(member: Member) -> tuple[str, str]:
-    """Where the cluster syncs from, once its own cluster.yaml has had its say."""
+def _settings(member: Member) -> Node:
+    """What the fleet gives the cluster, beneath its own cluster.yaml."""
     written = member.layer
     try:
         if not member.problems and (file := member.root / paths.CONFIG_FILE).exists():
             written = layers.merge(written, yamlio.read_mapping_file(file, file.name))
     except GitopsGenError:
         pass  # that cluster's own render reports it
-    return normal_address(written.text_at("gitops", "repoURL")), posixpath.normpath(
-        written.text_at("gitops", "path") or "."
-    )
+    return written

@@ -10,6 +10,7 @@ from pathlib import Path
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import GitopsGenError, InputError
 from gitops_gen.fleet.definition import Fleet
+from gitops_gen.model.lock import NEWEST_EDITION
 from gitops_gen.plan import Change, Level, Plan
 from gitops_gen.render import files
 from gitops_gen.review.base.commit import Base
@@ -72,7 +73,7 @@ class Dropped:
         sources = [self.fleet.defaults] if self.fleet.defaults else []
         with contextlib.suppress(InputError):
             sources.append(written := layers.read_written(root))
-            sources.append(layers.stack(written, root, Blueprint.of(root))[0])
+            sources.append(layers.stack(written, root, Blueprint.of(root), NEWEST_EDITION)[0])
         names = (source.text_at("review", "failOn").lower() for source in reversed(sources))
         return next((_LIMITS[name] for name in names if name in _LIMITS), Level.BLOCKED)
 

@@ -43,16 +43,16 @@ def recall(root: Path, config: Config, previous: Lock | None) -> History:
     return History(_only_committed(lock, list(committed.values())) if committed else lock, copies)
 
 
-def with_edition(root: Path, config: Config, history: History, previous: Lock | None) -> Config:
-    """A cluster keeps the edition that it has, unless its configuration names one. A new cluster gets the newest."""
-    if config.keys["edition"]:
-        return config
-    keys = config.keys.copy()
+def edition_of(root: Path, history: History, previous: Lock | None) -> int:
+    """A cluster keeps the edition that it has. A new cluster gets the newest."""
     if history.lock.cluster:
-        keys["edition"] = history.lock.edition
-    else:
-        keys["edition"] = NEWEST_EDITION if previous and previous.cluster else _edition_of_output(root)
-    return replace(config, keys=keys)
+        return history.lock.edition
+    return NEWEST_EDITION if previous and previous.cluster else _edition_of_output(root)
+
+
+def likely_edition(root: Path, previous: Lock | None) -> int:
+    """As `edition_of`, before the cluster's name and so its history are known."""
+    return edition_of(root, History(previous) if previous else History(), previous)
 
 
 def _edition_of_output(root: Path) -> int:

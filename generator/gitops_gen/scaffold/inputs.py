@@ -89,11 +89,13 @@ def _in_effect(parent: Node, name: str) -> list[Node]:
 
 
 def path_nodes(written: Node, items: Callable[[Node, str], list[Node]] = _in_effect) -> Iterator[Node]:
-    """The settings that can hold a path: overlays, static-pod patches and local charts."""
+    """The settings that can hold a path: overlays, static-pod patches, the audit policy and local charts."""
     nothing = Node([], written.at)
     plane = written.get("controlPlane") or nothing
     yield from (entry for entry in items(written, "overlays") if "/" in entry.text)
     yield from (entry.get("path") or entry for entry in items(plane, "patches"))
+    if (policy := plane.get("audit", "policy")) and policy.text:
+        yield policy
     for addon in (written.get("addons") or nothing).fields.values():
         if (chart := addon.get("chart")) and not addon.get("repo"):
             yield chart

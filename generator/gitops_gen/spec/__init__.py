@@ -9,10 +9,12 @@ from typing import cast
 
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, MissingKey, Problem, did_you_mean, raise_if_any
-from gitops_gen.spec import defaults, formats, layers, list_keys
+from gitops_gen.spec import defaults, formats, images, layers, list_keys, references
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.keys import Keys
 from gitops_gen.spec.schema import load_schema, read
+from gitops_gen.spec.schema.load import taken_keys
+from gitops_gen.spec.schema.read import read_without
 from gitops_gen.support.discovery import rules_in
 from gitops_gen.support.yamlio import Node
 
@@ -23,18 +25,28 @@ API_VERSION = "gitops-gen/v1"
 KeyRule = Callable[[Config], Iterable[Problem]]
 
 
-def configure(written: Node, root: Path, more_rules: Iterable[KeyRule] = ()) -> Config:
-    """The configuration that `written` gives in the repository at `root`, or all of its problems."""
+def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyRule] = ()) -> Config:
+    """The configuration that `written` gives in the repository at `root`, or all of its problems.
+
+    `edition` is the cluster's, and counts unless the settings name one.
+    """
     check_format(written, "ClusterConfig")
     blueprint = Blueprint.of(root)
-    source, overlays = layers.stack(written, root, blueprint)
+    source, overlays = layers.stack(written, root, blueprint, edition)
     source, problems = defaults.complete_nodes(source)
-    schema = load_schema(blueprint, _known_provider(source, blueprint))
+    provider = _known_provider(source, blueprint)
+    schema, taken = load_schema(blueprint, provider), taken_keys(blueprint, provider)
+    source, reference_problems = references.resolve(source, schema)
+    raise_if_any(reference_problems)
     source, list_findings = list_keys.resolve(source, schema)
+    source, image_problems = (source, []) if "images" in taken.get("machine", ()) else images.choose(source, schema)
     reading = read(schema, "cluster", source)
-    problems += defaults.once_for_all_entries(reading.problems, source)
-    defaults.fill(reading.data)
-    config = Config(cast("Keys", reading.data), source, root, blueprint, overlays, is_complete=not problems)
+    problems += [*image_problems, *defaults.once_for_all_entries(reading.problems, source)]
+    keys = read_without(taken, schema, "cluster", source) if taken else reading.data
+    for data in (reading.data, keys):
+        defaults.fill(data)
+    config = Config(cast("Keys", keys), reading.data, source, root, blueprint, edition, overlays)
+    config = replace(config, is_complete=not problems)
     # Rules also run beside known problems, so that the user gets all of them at once.
     findings = (found for rule in (*rules_in(f"{__name__}.rules"), *more_rules) for found in rule(config))
     warnings = raise_if_any([*problems, *list_findings, *_without_echoes(findings, problems, reading.incomplete)])

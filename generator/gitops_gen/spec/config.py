@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from gitops_gen.blueprint.blueprint import Blueprint
 from gitops_gen.blueprint.engine import BUNDLED
@@ -13,6 +13,7 @@ from gitops_gen.errors import Advice, Problem
 from gitops_gen.spec import formats
 from gitops_gen.spec.keys import Keys, ProviderFacts
 from gitops_gen.spec.layers import Overlay
+from gitops_gen.spec.layers.overlays import BUNDLED_OVERLAYS
 from gitops_gen.spec.names import Names
 from gitops_gen.spec.versions import Versions
 from gitops_gen.support.kube.control_plane import ComponentKey
@@ -28,9 +29,11 @@ class Config:
     """
 
     keys: Keys
+    own_keys: dict[str, Any]  # the same, but a key of ours that an own blueprint has taken has that blueprint's value
     source: Node  # the merged layers, which know where each value was written
     root: Path  # the repository; paths in `keys` are relative to it
     blueprint: Blueprint
+    inherited_edition: int  # what the cluster has unless `keys` name an edition
     overlays: tuple[Overlay, ...] = ()
     warnings: tuple[Problem, ...] = ()
     is_complete: bool = True  # false while `keys` has stand-ins for bad values, which no template may be given
@@ -41,7 +44,7 @@ class Config:
 
     @property
     def names(self) -> Names:
-        return Names(cluster=self.name, namespace=self.name)
+        return Names(cluster=self.name, namespace=self.keys["namespace"] or self.name)
 
     @property
     def version(self) -> Version:
@@ -49,11 +52,15 @@ class Config:
 
     @property
     def edition(self) -> int:
-        """It is known once the lock has been read."""
-        return cast("int", self.keys["edition"])
+        return self.keys["edition"] or self.inherited_edition
 
     def flags_of(self, component: ComponentKey) -> dict[str, str]:
         return self.keys["controlPlane"][component]["extraArgs"]
+
+    def is_written(self, *path: str | int) -> bool:
+        """Whether the key has a value that comes neither from our defaults nor from an overlay of ours."""
+        node = self.source.get(*path)
+        return node is not None and not node.is_null and not node.at.file.startswith((BUNDLED, BUNDLED_OVERLAYS))
 
     def problem(self, path: KeyPath, message: str, hint: str = "") -> Problem:
         """A problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
@@ -83,12 +90,14 @@ class Config:
     def template_context(self) -> dict[str, Any]:
         """What every blueprint template can see. Later stages add what they derive."""
         return {
-            "config": self.keys,
+            "config": self.own_keys | {"edition": self.edition},
+            "keys": self.keys,
             "name": self.name,
+            "cluster_namespace": self.names.namespace,
             "version": self.version,
             "versions": Versions(self.blueprint, self.source, self.version),
             "settings": self.keys["settings"],
-            "provider": self.keys["provider"],
+            "provider": self.own_keys["provider"],
             "provider_folder": self.provider_folder,
             "facts": self._written_facts,
         }

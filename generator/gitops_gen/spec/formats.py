@@ -17,7 +17,7 @@ from gitops_gen.spec.schema import read
 from gitops_gen.spec.schema.load import Schema, schema_of
 from gitops_gen.support.yamlio import Node
 
-Format = Literal["addon", "node", "finding"]
+Format = Literal["addon", "node", "finding", "neededSecret"]
 
 
 @functools.cache

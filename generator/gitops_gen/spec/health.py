@@ -6,11 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gitops_gen.spec.keys import NodeKeys, PoolHealthKeys, ProviderFacts
+from gitops_gen.spec.keys import HealthCheckKeys, ProviderFacts
 
 _STARTUP_SECONDS = 900
 _NOT_READY_SECONDS = 1800  # a new cluster's nodes are not ready until the CNI arrives
-_UNSET: PoolHealthKeys = {"enabled": True, "notReadyTimeout": None, "startupTimeout": None, "maxUnhealthy": None}
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 
 
@@ -27,13 +26,7 @@ def seconds(duration: str) -> int:
     return sum(int(count) * _UNITS[unit] for count, unit in re.findall("([0-9]+)([hms])", duration))
 
 
-def settings_of(entry: NodeKeys) -> PoolHealthKeys:
-    """An own blueprint's schema may lack the key, or declare it for a purpose of its own."""
-    keys = entry.get("healthCheck")
-    return keys if isinstance(keys, dict) and keys.keys() == _UNSET.keys() else _UNSET
-
-
-def health_check(keys: PoolHealthKeys, facts: ProviderFacts, sizes: Sequence[int]) -> HealthCheck:
+def health_check(keys: HealthCheckKeys, facts: ProviderFacts, sizes: Sequence[int]) -> HealthCheck:
     """`sizes` has the fewest and the most machines of each MachineDeployment, or of the control plane."""
     startup, not_ready, limit = keys["startupTimeout"], keys["notReadyTimeout"], keys["maxUnhealthy"]
     usual_startup = _STARTUP_SECONDS if facts["nodeStartupSeconds"] is None else facts["nodeStartupSeconds"]
@@ -42,11 +35,12 @@ def health_check(keys: PoolHealthKeys, facts: ProviderFacts, sizes: Sequence[int
         startup_seconds=seconds(startup) if startup else usual_startup,
         unreachable_seconds=seconds(not_ready) if not_ready else facts["nodeUnreachableSeconds"],
         not_ready_seconds=seconds(not_ready) if not_ready else _NOT_READY_SECONDS,
-        max_unhealthy=(int(limit) if limit.isdecimal() else limit) if limit else _half(sizes),
+        max_unhealthy=int(limit) if limit and limit.isdecimal() else _share(limit or "50%", sizes),
     )
 
 
-def _half(sizes: Sequence[int]) -> int | str:
-    """Cluster API rounds a percentage down, so at 50% a machine that is alone would never be replaced."""
-    can_be_alone = min(sizes) <= 1 <= max(sizes)
-    return max(1, max(sizes) // 2) if can_be_alone else "50%"
+def _share(percentage: str, sizes: Sequence[int]) -> int | str:
+    """Cluster API rounds a percentage down, so in a small group no machine would ever be replaced."""
+    percent = int(percentage.removesuffix("%"))
+    can_be_none = percent and max(sizes) and max(1, min(sizes)) * percent < 100
+    return max(1, max(sizes) * percent // 100) if can_be_none else percentage

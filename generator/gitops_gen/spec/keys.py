@@ -16,18 +16,28 @@ GitopsKeys = TypedDict(
         "crossNamespaceRefs": bool,
     },
 )
+ProxyKeys = TypedDict("ProxyKeys", {"url": str, "noProxy": list[str]})
 NetworkKeys = TypedDict(
-    "NetworkKeys", {"pods": str, "services": str, "cni": Literal["kindnet", "calico", "cilium", "none"]}
+    "NetworkKeys",
+    {"pods": str, "services": str, "cni": Literal["kindnet", "calico", "cilium", "none"], "proxy": ProxyKeys | None},
 )
 AutoscaleKeys = TypedDict("AutoscaleKeys", {"min": int, "max": int})
 SecretKeyKeys = TypedDict("SecretKeyKeys", {"name": str, "key": str})
 FileKeys = TypedDict(
     "FileKeys", {"path": str, "content": str | None, "secret": SecretKeyKeys | None, "permissions": str, "owner": str}
 )
-PoolHealthKeys = TypedDict(
-    "PoolHealthKeys",
+HealthCheckKeys = TypedDict(
+    "HealthCheckKeys",
     {"enabled": bool, "notReadyTimeout": str | None, "startupTimeout": str | None, "maxUnhealthy": str | None},
 )
+RolloutKeys = TypedDict(
+    "RolloutKeys",
+    {"maxSurge": str | None, "maxUnavailable": str | None, "drainTimeout": str | None, "replaceAfter": str | None},
+)
+UserKeys = TypedDict(
+    "UserKeys", {"name": str, "sshKeys": list[str], "sudo": bool | None, "groups": list[str], "shell": str}
+)
+TrustedCAKeys = TypedDict("TrustedCAKeys", {"content": str | None, "secret": SecretKeyKeys | None})
 NodeDefaultsKeys = TypedDict(
     "NodeDefaultsKeys",
     {
@@ -41,7 +51,13 @@ NodeDefaultsKeys = TypedDict(
         "files": list[FileKeys],
         "preKubeadmCommands": list[str],
         "postKubeadmCommands": list[str],
-        "healthCheck": PoolHealthKeys,
+        "healthCheck": HealthCheckKeys,
+        "rollout": RolloutKeys,
+        "kubelet": dict[str, Any],
+        "users": list[UserKeys],
+        "ntp": list[str],
+        "trustedCAs": list[TrustedCAKeys],
+        "registryMirrors": dict[str, str | list[str]],
     },
 )
 NodeKeys = TypedDict(
@@ -57,7 +73,13 @@ NodeKeys = TypedDict(
         "files": list[FileKeys],
         "preKubeadmCommands": list[str],
         "postKubeadmCommands": list[str],
-        "healthCheck": PoolHealthKeys,
+        "healthCheck": HealthCheckKeys,
+        "rollout": RolloutKeys,
+        "kubelet": dict[str, Any],
+        "users": list[UserKeys],
+        "ntp": list[str],
+        "trustedCAs": list[TrustedCAKeys],
+        "registryMirrors": dict[str, str | list[str]],
         "role": Literal["control-plane", "worker", "external-load-balancer", "external-etcd"],
         "name": str,
         "enabled": bool | None,
@@ -65,9 +87,86 @@ NodeKeys = TypedDict(
         "endpoints": list[str],
     },
 )
-ComponentKeys = TypedDict("ComponentKeys", {"extraArgs": dict[str, str]})
-SchedulerKeys = TypedDict("SchedulerKeys", {"extraArgs": dict[str, str], "configuration": dict[str, Any]})
+VolumeKeys = TypedDict(
+    "VolumeKeys",
+    {
+        "name": str,
+        "hostPath": str,
+        "mountPath": str | None,
+        "readOnly": bool,
+        "pathType": Literal["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket"] | None,
+    },
+)
+VariableKeys = TypedDict("VariableKeys", {"name": str, "value": str})
+ComponentKeys = TypedDict(
+    "ComponentKeys",
+    {
+        "extraArgs": dict[str, str],
+        "extraVolumes": list[VolumeKeys],
+        "extraEnvs": dict[str, str] | list[VariableKeys] | None,
+    },
+)
+SchedulerKeys = TypedDict(
+    "SchedulerKeys",
+    {
+        "extraArgs": dict[str, str],
+        "extraVolumes": list[VolumeKeys],
+        "extraEnvs": dict[str, str] | list[VariableKeys] | None,
+        "configuration": dict[str, Any],
+    },
+)
 StaticPodPatchKeys = TypedDict("StaticPodPatchKeys", {"path": str, "target": str})
+IssuerKeys = TypedDict(
+    "IssuerKeys",
+    {
+        "issuerURL": str,
+        "clientID": str | list[str],
+        "usernameClaim": str,
+        "usernamePrefix": str,
+        "groupsClaim": str,
+        "groupsPrefix": str,
+        "requiredClaims": dict[str, str],
+        "certificateAuthority": str | None,
+        "adminGroups": list[str],
+        "roles": dict[str, list[str]],
+    },
+)
+AuditResourcesKeys = TypedDict("AuditResourcesKeys", {"group": str, "resources": list[str], "resourceNames": list[str]})
+AuditRuleKeys = TypedDict(
+    "AuditRuleKeys",
+    {
+        "level": Literal["None", "Metadata", "Request", "RequestResponse"],
+        "users": list[str],
+        "userGroups": list[str],
+        "verbs": list[str],
+        "namespaces": list[str],
+        "resources": list[AuditResourcesKeys],
+        "nonResourceURLs": list[str],
+        "omitStages": list[Literal["RequestReceived", "ResponseStarted", "ResponseComplete", "Panic"]],
+        "omitManagedFields": bool | None,
+    },
+)
+AuditPolicyKeys = TypedDict(
+    "AuditPolicyKeys",
+    {
+        "apiVersion": Literal["audit.k8s.io/v1"],
+        "kind": Literal["Policy"],
+        "metadata": dict[str, Any],
+        "omitStages": list[Literal["RequestReceived", "ResponseStarted", "ResponseComplete", "Panic"]],
+        "omitManagedFields": bool | None,
+        "rules": list[AuditRuleKeys],
+    },
+)
+AuditKeys = TypedDict(
+    "AuditKeys",
+    {"enabled": bool, "policy": str | AuditPolicyKeys | None, "maxAgeDays": int, "maxBackups": int, "maxSizeMB": int},
+)
+EncryptionKeys = TypedDict("EncryptionKeys", {"secret": SecretKeyKeys, "prepare": bool | None})
+S3Keys = TypedDict(
+    "S3Keys",
+    {"bucket": str, "prefix": str | None, "endpoint": str | None, "region": str | None, "secretRef": str | None},
+)
+BackupKeys = TypedDict("BackupKeys", {"schedule": str, "keep": int, "s3": S3Keys})
 ControlPlaneKeys = TypedDict(
     "ControlPlaneKeys",
     {
@@ -77,6 +176,13 @@ ControlPlaneKeys = TypedDict(
         "etcd": ComponentKeys,
         "patches": list[str | StaticPodPatchKeys],
         "schedulable": bool,
+        "certSANs": list[str],
+        "serviceAccountIssuer": str | None,
+        "oidc": IssuerKeys | list[IssuerKeys] | None,
+        "limitAnonymous": bool | None,
+        "audit": AuditKeys | None,
+        "encryption": EncryptionKeys | None,
+        "backup": BackupKeys | None,
     },
 )
 PodSecurityKeys = TypedDict(
@@ -202,6 +308,7 @@ Keys = TypedDict(
         "apiVersion": Literal["gitops-gen/v1"],
         "kind": Literal["ClusterConfig"],
         "name": str,
+        "namespace": str | None,
         "edition": int | None,
         "kubernetesVersion": str,
         "provider": dict[str, Any],
@@ -261,6 +368,9 @@ ProviderFacts = TypedDict(
         "placesControlPlane": bool,
         "reportsCapacity": bool,
         "flatNetwork": bool,
+        "supports": list[Literal["loadBalancer", "tags", "dataDisks", "addressPool"]],
+        "runsCloudInit": bool,
+        "metadataAddress": str | None,
         "nodeStartupSeconds": int | None,
         "nodeUnreachableSeconds": int,
         "controlPlaneStartupSeconds": int | None,

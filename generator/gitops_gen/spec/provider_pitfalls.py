@@ -43,19 +43,21 @@ def aws_takes_the_load_balancer(config: Config) -> Iterator[Finding]:
 
 def aws_range_is_known(config: Config) -> Iterator[Finding]:
     if not in_spec(config, "network.vpc.cidrBlock"):
-        yield from _range_is_known(config, "network.vpc.id", "network.vpc.ipamPool")
+        yield from _range_is_known(config, "vpc", "network.vpc.id", "network.vpc.ipamPool")
 
 
 def openstack_range_is_known(config: Config) -> Iterator[Finding]:
     if not ranges_in_spec(config, "subnets.filter.cidr"):
-        yield from _range_is_known(config, "network", "subnets")
+        yield from _range_is_known(config, "network", "network", "subnets")
 
 
-def _range_is_known(config: Config, *own_networks: str) -> Iterator[Finding]:
-    path = next((path for path in own_networks if in_spec(config, path)), None)
-    if path and not is_written(config, "provider", "nodeCIDR"):
+def _range_is_known(config: Config, key: str, *in_the_spec: str) -> Iterator[Finding]:
+    """An existing network is named by a key of `provider`, or at one of these paths of `provider.spec`."""
+    paths: list[tuple[str, ...]] = [("provider", key)] if config.keys["provider"].get(key) else []
+    paths += [(*_SPEC, *path.split(".")) for path in in_the_spec if in_spec(config, path)]
+    if paths and not is_written(config, "provider", "nodeCIDR"):
         message = "the range of this network is not known, so the ranges of pods and Services may overlap it"
-        yield Finding((*_SPEC, *path.split(".")), message, "give it as provider.nodeCIDR", warning=True)
+        yield Finding(paths[0], message, "give it as provider.nodeCIDR", warning=True)
 
 
 def azure_control_plane_has_an_identity(config: Config) -> Iterator[Finding]:
@@ -71,8 +73,10 @@ def azure_control_plane_has_an_identity(config: Config) -> Iterator[Finding]:
 def azure_network_can_be_made(config: Config) -> Iterator[Finding]:
     for path in _ONLY_IN_AZURE_CLUSTER:
         if in_spec(config, path) is not None:
-            hint = "remove the key; only a patch of the ClusterClass can set it on the AzureCluster"
+            hint = "remove the key; for an existing network, use provider.vnet"
             yield Finding((*_SPEC, *path.split(".")), "an AzureClusterTemplate has no such field", hint)
+    if config.keys["provider"].get("vnet"):
+        return
     written = [ipv4_range(text) for _, text in ranges_in_spec(config, "networkSpec.vnet.cidrBlocks")]
     vnet = [network for network in written or [ipv4_range("10.0.0.0/8")] if network]
     for key, text in _azure_subnets(in_spec(config, "networkSpec")):
@@ -102,7 +106,7 @@ def _azure_subnets(network: Any) -> Iterator[tuple[tuple[str | int, ...], str]]:
 
 
 def azure_private_server_can_start(config: Config) -> Iterator[Finding]:
-    if in_spec(config, "networkSpec.apiServerLB.type") != "Internal":
+    if in_spec(config, "networkSpec.apiServerLB.type") != "Internal" or config.keys["provider"]["loadBalancer"]:
         return
     lacks = []
     if in_spec(config, "networkSpec.controlPlaneOutboundLB") is None:

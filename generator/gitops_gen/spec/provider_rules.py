@@ -60,7 +60,7 @@ def zones_get_subnets(config: Config) -> Iterator[Finding]:
     """For a provider that makes subnets in the first `zoneCount` zones. `zoneLetters` lists the irregular regions."""
     provider = config.keys["provider"]
     region, count, network = provider.get("region"), provider.get("zoneCount"), map_at(provider, "spec", "network")
-    if not region or "subnets" in network or "id" in map_at(network, "vpc"):
+    if not region or provider.get("vpc") or "subnets" in network or "id" in map_at(network, "vpc"):
         return
     letters = validation_of(config, provider["name"]).text_at("zoneLetters", region) or "abcdef"
     covered = [region + letter for letter in letters[:count]]

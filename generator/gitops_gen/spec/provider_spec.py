@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import ipaddress
 from collections.abc import Iterator
 from typing import Any
@@ -26,6 +27,13 @@ def ranges_in_spec(config: Config, path: str) -> list[tuple[str, str]]:
     """The key and the value of each IPv4 range at a dotted path, which goes through every item of a list."""
     found = _values(config.keys["provider"].get("spec"), path.split("."), "provider.spec")
     return [(key, str(network)) for key, value in found if (network := ipv4_range(value))]
+
+
+def machine_addresses(config: Config) -> dict[str, Any]:
+    """What the provider's `addresses.yaml.j2` gives: the ranges of its machines, by what messages call them."""
+    template = f"{config.provider_folder}/addresses.yaml.j2"
+    readers = {read.__name__: functools.partial(read, config) for read in (in_spec, is_written, ranges_in_spec)}
+    return config.blueprint.map(template, config.template_context | readers) if config.blueprint.has(template) else {}
 
 
 def ipv4_range(value: Any) -> ipaddress.IPv4Network | None:

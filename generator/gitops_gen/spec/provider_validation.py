@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from string import Template
 
 from gitops_gen.errors import InputError, did_you_mean
-from gitops_gen.spec import provider_pitfalls, provider_rules
+from gitops_gen.spec import provider_networks, provider_pitfalls, provider_rules
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.provider_rules import Finding, Key, entries, validation_of
 from gitops_gen.support.yamlio import Node
 
-NAMED = provider_rules.NAMED | provider_pitfalls.NAMED
+NAMED = provider_rules.NAMED | provider_pitfalls.NAMED | provider_networks.NAMED
 
 
 def findings(config: Config, provider: str) -> list[Finding]:
@@ -40,6 +40,8 @@ def _listed(validation: Node, key: str) -> list[Node]:
 
 def _subjects(config: Config) -> Iterator[tuple[str, Key, str]]:
     yield "name", ("name",), config.name
+    for key, value in config.keys["provider"]["tags"].items():
+        yield "tag", ("provider", "tags", key), f"{key}={value}"
     for index, entry in entries(config):
         yield from (("zone", ("nodes", index, "zones", n), zone) for n, zone in enumerate(entry["zones"]))
         yield from (("file", ("nodes", index, "files", n, "path"), f["path"]) for n, f in enumerate(entry["files"]))

@@ -68,6 +68,10 @@ class Machines:
         return str(self.cluster["metadata"]["name"])
 
     @property
+    def namespace(self) -> str:
+        return identity(self.cluster).namespace
+
+    @property
     def version(self) -> str:
         return str(dig(self.cluster, "spec", "topology", "version"))
 

@@ -13,12 +13,15 @@ def decoded(secret):
 
 
 class Authority:
-    def __init__(self, folder):
-        folder.mkdir()
+    def __init__(self, folder, *more_names):
+        """A folder that exists has the files of an earlier one."""
         self.folder = folder
         self.ca, self.ca_key, self.cert, self.key = (folder / n for n in ("ca.crt", "ca.key", "tls.crt", "tls.key"))
+        if folder.exists():
+            return
+        folder.mkdir(parents=True)
         self._issue(self.ca, self.ca_key, "/CN=authority")
-        names = "subjectAltName=DNS:localhost,IP:127.0.0.1"
+        names = ",".join(["subjectAltName=DNS:localhost,IP:127.0.0.1", *more_names])
         signed = ["-CA", self.ca, "-CAkey", self.ca_key, "-addext", "basicConstraints=CA:FALSE", "-addext", names]
         self._issue(self.cert, self.key, "/CN=localhost", *signed)
 

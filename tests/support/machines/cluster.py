@@ -8,6 +8,7 @@ from gitops_gen.review.rig import ApiError
 from gitops_gen.state.machines import CONTROL_PLANE
 from support.controllers.cluster_api import PROVIDERS, ClusterApi
 from support.controllers.server import is_true, name_of
+from support.machines import company
 from support.machines.guest import Guest
 from support.machines.provider import Provider
 from support.machines.workload import Workload
@@ -57,8 +58,9 @@ class Cluster:
             guest.set_clock()
 
     def apply(self):
-        """The first command of the generated README."""
+        """The first command of the generated README, and the Secret that machines wait for."""
         self.api.management.shell("kubectl apply --server-side -k rendered/bootstrap", self.repo.root)
+        company.create_secret(self.api.management, self.name)
 
     def bring_up(self):
         """Follow the generated README until every node and every pod is ready."""

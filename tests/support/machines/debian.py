@@ -13,6 +13,7 @@ FILES = Path(__file__).with_name("guest")
 PACKAGES = [
     *("linux-image-cloud-amd64", "systemd-sysv", "udev", "dbus", "kmod", "procps", "e2fsprogs", "sudo"),
     *("cloud-init", "netplan.io", "iproute2", "openssh-server", "openssl", "ca-certificates", "curl"),
+    "systemd-timesyncd",
     *("containerd", "containernetworking-plugins", "iptables", "nftables", "conntrack"),
 ]
 FIREWALL_PACKAGES = ["iptables", "nftables", "conntrack", "kmod", "busybox-static", "catatonit"]

@@ -64,8 +64,8 @@ class Guest:
 
     def _start(self, more_disks, *more):
         system = guest_system()
-        read_only = (f"file={path},format=raw,readonly=on" for path in (self.folder / "seed.iso", *more_disks))
-        drives = [f"file={self.disk},cache=unsafe", *read_only]
+        drives = [f"file={self.disk},cache=unsafe", f"file={self.folder}/seed.iso,format=raw,readonly=on"]
+        drives += [f"file={path},format=raw,cache=unsafe" for path in more_disks]
         mac = f"52:54:00:00:00:{self.number}"
         self.process = self.rig.start(
             [

@@ -42,6 +42,7 @@ class Wrapped:
     env: tuple = ()
     needs_debian: bool = False  # for its loader or its iptables
     binds_low_ports: bool = False
+    beside: tuple = ()  # the names of more programs in the same folder
 
     @property
     def source(self):
@@ -64,7 +65,15 @@ _RECIPES = {
         )
         for name in ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
     },
-    "etcd": Wrapped(controller, "etcd", "/usr/local/bin/etcd", start="Cmd", env=_WITHOUT_A_MEMORY_LIMIT),
+    "etcd": Wrapped(
+        controller,
+        "etcd",
+        "/usr/local/bin/etcd",
+        start="Cmd",
+        env=_WITHOUT_A_MEMORY_LIMIT,
+        beside=("etcdctl", "etcdutl"),
+    ),
+    "rclone": Wrapped(program, "rclone", "/usr/local/bin/rclone", needs_debian=True),
     "coredns": Wrapped(controller, "coredns", "/coredns", "nonroot:nonroot", binds_low_ports=True),
     "pause": Wrapped(_of_debian, "catatonit", "/pause", "65535:65535", arguments=("-P",)),
     "busybox": Wrapped(_of_debian, "busybox", "/bin/sh", start="Cmd"),
@@ -112,6 +121,27 @@ def write_archive(references, target):
         _add(archive, "manifest.json", json.dumps(manifest).encode())
 
 
+def registry_pages(repository, tag):
+    """What a registry answers for an image of busybox that no node has, by path."""
+
+    def fill(layer):
+        _add_program(layer, _RECIPES["busybox"])
+        _add(layer, "origin", repository.encode())
+
+    pages = {}
+
+    def blob(kind, content, folder="blobs"):
+        kind, digest = f"application/vnd.oci.image.{kind}", f"sha256:{hashlib.sha256(content).hexdigest()}"
+        pages[f"/v2/{repository}/{folder}/{digest}"] = (kind, content)
+        return {"mediaType": kind, "digest": digest, "size": len(content)}
+
+    layer = blob("layer.v1.tar", _layer(fill))
+    config = {"architecture": "amd64", "os": "linux", "rootfs": {"type": "layers", "diff_ids": [layer["digest"]]}}
+    manifest = {"schemaVersion": 2, "config": blob("config.v1+json", json.dumps(config).encode()), "layers": [layer]}
+    digest = blob("manifest.v1+json", json.dumps(manifest).encode(), "manifests")["digest"]
+    return pages | {f"/v2/{repository}/manifests/{tag}": pages[f"/v2/{repository}/manifests/{digest}"]}
+
+
 def _layer(fill):
     stream = io.BytesIO()
     with tarfile.open(fileobj=stream, mode="w") as layer:
@@ -122,6 +152,8 @@ def _layer(fill):
 def _add_program(layer, recipe):
     attributes = _LOW_PORTS if recipe.binds_low_ports else {}
     _add(layer, recipe.path.lstrip("/"), recipe.source.read_bytes(), 0o755, attributes)
+    for name in recipe.beside:
+        _add(layer, str(Path(recipe.path).with_name(name)).lstrip("/"), recipe.find(name).read_bytes(), 0o755)
     _add(layer, "etc/passwd", "".join(f"{name}:x:{n}:{n}::/:\n" for name, n in _USERS.items()).encode())
     _add(layer, "etc/group", "".join(f"{name}:x:{n}:\n" for name, n in _USERS.items()).encode())
 

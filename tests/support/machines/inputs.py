@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from support.machines.debian import guest_system
+from support.machines.kept import call
 from support.repo import Repo, tree
 
 FOLDER = Path(__file__).with_name("repo")
@@ -12,6 +14,8 @@ BUSYBOX = "docker.io/library/busybox:1.37.0"
 
 def repository(parent, *settings):
     """It has `hardened`, and one setting of each kind. `settings` change it, as `--set` does."""
+    key = call("ssh-keygen", "-y", "-f", guest_system() / "key").strip()
+    settings = (f"nodes.{POOL}.users=[{{name: ops, sudo: true, groups: [adm], sshKeys: ['{key}']}}]", *settings)
     repo = Repo.create(parent, FOLDER / "cluster.yaml", *(f"--set={setting}" for setting in settings), commit=True)
     repo.write("patches/kustomization.yaml", (FOLDER / "patches/kustomization.yaml").read_text())
     return repo.render().commit()

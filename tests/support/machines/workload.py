@@ -45,11 +45,11 @@ class Workload:
     def pods(self):
         return self.raw("/api/v1/pods")["items"]
 
-    def in_a_pod(self, namespace, script):
+    def in_a_pod(self, namespace, script, image=BUSYBOX):
         """What a busybox script prints in a new pod, which passes the restricted Pod Security level."""
         container = {
             "name": "script",
-            "image": BUSYBOX,
+            "image": image,
             "command": ["/bin/sh", "-c", f"{script} 2>&1 || true"],
             "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
         }

@@ -35,9 +35,10 @@ _FIELDS_BY_TYPE = {
         registerWithTaints reservedMemory shutdownGracePeriodByPodPriority tlsCipherSuites tlsCurvePreferences""",
     "object": "featureGates logging staticPodURLHeader tracing",
 }
-_MAPS_OF_TEXT = """
-    cpuManagerPolicyOptions evictionHard evictionMinimumReclaim evictionSoft evictionSoftGracePeriod
-    kubeReserved qosReserved systemReserved topologyManagerPolicyOptions"""
+MAPS_OF_TEXT = (
+    *("cpuManagerPolicyOptions", "evictionHard", "evictionMinimumReclaim", "evictionSoft", "evictionSoftGracePeriod"),
+    *("kubeReserved", "qosReserved", "systemReserved", "topologyManagerPolicyOptions"),
+)
 
 # The first minor version of each field that 1.31 lacks. None has been removed.
 SINCE = {
@@ -59,7 +60,7 @@ def _object(**fields: Any) -> dict[str, Any]:
 
 SCHEMA = _object(
     **{name: kind for kind, names in _FIELDS_BY_TYPE.items() for name in names.split()},
-    **{name: {"type": "object", "additionalProperties": {"type": "string"}} for name in _MAPS_OF_TEXT.split()},
+    **{name: {"type": "object", "additionalProperties": {"type": "string"}} for name in MAPS_OF_TEXT},
     authentication=_object(
         anonymous=_object(enabled="boolean"),
         webhook=_object(enabled="boolean", cacheTTL="string"),

@@ -15,6 +15,7 @@ from gitops_gen.spec import Config
 from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.spec.feature_gates import configured_refusal
 from gitops_gen.support.kube import definitions, feature_gates
+from gitops_gen.support.kube.merge import without_nulls
 from gitops_gen.support.kube.objects import pointer_steps
 from gitops_gen.support.kube.schema import Fault, faults, validator_for
 from gitops_gen.support.yamlio import Node
@@ -42,9 +43,7 @@ def _problems_of(patch: StaticPodPatch, spec: ClusterSpec) -> Iterator[Problem]:
     if patch.target == "etcd" and any(entry["role"] == "external-etcd" for entry in config.keys["nodes"]):
         yield patch.node.problem("etcd is external, so there is no etcd pod to patch", "remove this patch")
     yield from _scalar_problems(patch.node)
-    for path, gate in feature_gates.in_patch(patch.target, patch.node.plain()):
-        if message := configured_refusal(config, gate):
-            yield patch.node.problem(message, f"remove {gate.name}", path)
+    yield from _refused_gates(patch.target, patch.node, config)
     if patch.target == KUBELET:
         yield from _newer_fields(patch.node, config)
     if patch.type == "json":
@@ -62,6 +61,20 @@ def _problems_of(patch: StaticPodPatch, spec: ClusterSpec) -> Iterator[Problem]:
             yield containers.problem("a merge patch replaces the whole list of containers", "make it a strategic patch")
         for container in containers.items:
             yield from _container_problems(container, patch.target)
+
+
+def kubelet_problems(settings: Node, config: Config) -> Iterator[Problem]:
+    """For fields of a KubeletConfiguration that are written as a map."""
+    yield from _refused_gates(KUBELET, settings, config)
+    yield from _newer_fields(settings, config)
+    for fault in _faults(KUBELET, without_nulls(settings.plain()), config):
+        yield settings.problem(fault.message, fault.hint, fault.path)
+
+
+def _refused_gates(target: str, patch: Node, config: Config) -> Iterator[Problem]:
+    for path, gate in feature_gates.in_patch(target, patch.plain()):
+        if message := configured_refusal(config, gate):
+            yield patch.problem(message, f"remove {gate.name}", path)
 
 
 def _newer_fields(patch: Node, config: Config) -> Iterator[Problem]:

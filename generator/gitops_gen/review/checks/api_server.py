@@ -87,14 +87,14 @@ def _audit(flags: dict[str, str], spec: Obj) -> Iterator[_Fault]:
     backends = [flag for flag in _AUDIT_BACKENDS if flags.get(flag)]
     if backends and not flags.get("audit-policy-file"):
         message = "kube-apiserver has no audit policy, so it records no request"
-        yield _Fault(backends[0], message, "set audit-policy-file, or use the overlay hardened", is_fatal=False)
+        yield _Fault(backends[0], message, "set controlPlane.audit.enabled: true", is_fatal=False)
     elif flags.get("audit-policy-file") and not backends:
         message = "kube-apiserver has nowhere to write its audit log, so it records no request"
         yield _Fault("audit-policy-file", message, 'set audit-log-path to a file, or to "-"', is_fatal=False)
     log = flags.get("audit-log-path", "")
     if log in ("", "-") or log.startswith(("/dev/", "/proc/")):
         return
-    hint = f'mount {posixpath.dirname(log) or "its folder"} for writing with controlPlane.patches, or log to "-"'
+    hint = f'mount {posixpath.dirname(log) or "its folder"} for writing with extraVolumes, or log to "-"'
     if is_read_only(spec, API_SERVER, log):
         yield _Fault("audit-log-path", f"{log} is in a folder that its pod can only read", hint)
     elif not is_mounted(spec, API_SERVER, log):

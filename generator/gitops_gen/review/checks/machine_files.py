@@ -64,8 +64,7 @@ def kubelet_patches_are_read(subject: Subject) -> Iterator[Problem]:
             if is_patch and folder != read and not _is_in_commands(folder, spec):
                 yield (_file_at(entry_of(subject, template), path) or template).problem(
                     f"kubeadm would ignore {path}, because it reads no patches from {folder} on these workers",
-                    "set the kubelet's flags with kubeletArgs, or set joinConfiguration.patches.directory "
-                    "through patches/",
+                    "write these settings under the pool's key kubelet instead",
                 )
 
 

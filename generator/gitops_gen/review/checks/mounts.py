@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from gitops_gen.errors import Problem
 from gitops_gen.state.subject import Subject
 from gitops_gen.support.kube.cluster_api import by_name, kubeadm_spec
-from gitops_gen.support.kube.control_plane import COMPONENTS
+from gitops_gen.support.kube.control_plane import COMPONENTS, ETCD
 from gitops_gen.support.kube.mounts import is_mounted
 
 _NAMES_AN_INPUT = re.compile(r"(?!log-file$).*(file|config|certificate|certificate-authority|-key)")
@@ -18,6 +18,7 @@ def flags_name_mounted_files(subject: Subject) -> Iterator[Problem]:
     for template in subject.cluster_api("KubeadmControlPlaneTemplate"):
         spec = kubeadm_spec(template.body)
         for component in COMPONENTS:
+            key = "patches" if component == ETCD else f"{component.key}.extraVolumes"
             for flag, path in by_name(spec, *component.path, "extraArgs").items():
                 if path.startswith("/") and _NAMES_AN_INPUT.fullmatch(flag) and not is_mounted(spec, component, path):
                     written = subject.settings and subject.settings.get(
@@ -25,7 +26,7 @@ def flags_name_mounted_files(subject: Subject) -> Iterator[Problem]:
                     )
                     yield (written or template).problem(
                         f"{component.pod} would not start: {path} is not mounted into its pod",
-                        "add a volume and its mount with controlPlane.patches",
+                        f"mount its folder with controlPlane.{key}",
                     )
 
 

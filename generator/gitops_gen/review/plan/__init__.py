@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gitops_gen.features import FEATURES
 from gitops_gen.review.plan.cleanup.renamed import old_cluster_stays
+from gitops_gen.review.plan.rules.cluster import blocked
 from gitops_gen.review.plan.rules.files import remainder
 from gitops_gen.spec import Config
 from gitops_gen.spec.accepted import PREFIX as WARNING_PREFIX
@@ -63,6 +64,9 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
             ),
             *old_cluster_stays(comparison),
         ]
+    if (was := before.namespace) != after.namespace:
+        effect = "cannot move to another namespace: Cluster API would create a second, empty cluster of the same name"
+        return [blocked(comparison, "namespace", effect, was, after.namespace), *old_cluster_stays(comparison)]
     rules = [*(rule for feature in FEATURES for rule in feature.plan_rules), *rules_in(f"{__name__}.rules")]
     findings = [finding for rule in rules for finding in rule(comparison)]
     return findings + ([] if any(isinstance(one, Change) for one in findings) else list(remainder(comparison)))

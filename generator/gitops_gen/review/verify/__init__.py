@@ -13,7 +13,7 @@ from gitops_gen.review import schemas
 from gitops_gen.review.report import Report
 from gitops_gen.review.rig import Rig
 from gitops_gen.review.rig.kubeadm import Machine, kubeadm_version
-from gitops_gen.review.verify import control_plane
+from gitops_gen.review.verify import api_server, control_plane
 from gitops_gen.review.verify.base import AppliedBase
 from gitops_gen.review.verify.sync import Sync
 from gitops_gen.review.verify.update import UpdateTrial
@@ -64,7 +64,7 @@ def verify_snapshot(
         node = Machine(machines, machines.control_plane, rig.folder / "control-plane")
         pods = control_plane.check(node, snapshot, report, is_skewed)
         _progress("starting etcd and two API servers")
-        management, workload = control_plane.api_servers(rig, node, pods, report)
+        management, workload = api_server.api_servers(rig, node, pods, report)
         _progress("applying the management side")
         namespaces = [engine_namespace] if engine_namespace else []
         applier(Sync(management, crds, report)).apply(snapshot, "management", namespaces)

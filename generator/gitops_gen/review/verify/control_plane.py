@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from gitops_gen.errors import HostError, InputError, Problem
+from gitops_gen.errors import InputError, Problem
 from gitops_gen.review.report import Report
-from gitops_gen.review.rig import Client, Rig
 from gitops_gen.review.rig.kubeadm import KubeadmError, Machine
 from gitops_gen.review.verify import flags as flag_parsers
 from gitops_gen.state import Snapshot
@@ -15,18 +14,6 @@ from gitops_gen.support import programs, yamlio
 from gitops_gen.support.kube.cluster_api import by_name
 from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at
 from gitops_gen.support.programs.process import ISOLATED, answered, last_line
-
-# These decide what the API server admits, and none makes it dial out.
-_ADMISSION_FLAGS = (
-    *("admission-control-config-file", "enable-admission-plugins", "feature-gates", "runtime-config"),
-    *(
-        "audit-policy-file",
-        "service-cluster-ip-range",
-        "service-node-port-range",
-        "tls-cipher-suites",
-        "tls-min-version",
-    ),
-)
 
 
 def check(node: Machine, snapshot: Snapshot, report: Report, is_skewed: bool) -> dict[str, Obj]:
@@ -77,29 +64,3 @@ def _scheduler_failure(node: Machine) -> str:
     done = programs.run([programs.find("kube-scheduler"), *flags], cwd=node.disk, env=ISOLATED)
     complaint = last_line(answered(done).stderr) if done.returncode else ""
     return re.sub(r'^E.*? err="|"$', "", complaint).replace('\\"', '"')
-
-
-def api_servers(rig: Rig, node: Machine, pods: dict[str, Obj], report: Report) -> list[Client]:
-    """One for the management side, and one that admits what the cluster's own would."""
-    try:
-        return rig.api_servers([], admission_flags(node, pods))
-    except HostError as error:
-        rig.forget_stopped()
-        servers = rig.api_servers([], [])  # if these start, the fault was in the flags
-        report.problems.append(Problem(f"with the cluster's flags, {error}"))
-        return servers
-
-
-def admission_flags(node: Machine, pods: dict[str, Obj]) -> list[str]:
-    containers = maps_at(pods.get("kube-apiserver"), "spec", "containers")
-    command: list[str] = next(
-        (container["command"] for container in containers if container.get("name") == "kube-apiserver"), []
-    )
-    flags = []
-    for name, _, value in (word.removeprefix("--").partition("=") for word in command):
-        if name in _ADMISSION_FLAGS:
-            flags.append(f"--{name}={node.on_disk(value) if name.endswith('-file') else value}")
-    if any(flag.startswith("--audit-policy-file") for flag in flags):  # it reads the policy only if it logs
-        flags.append("--audit-log-path=/dev/null")
-    # Any that calls a webhook would dial beyond loopback.
-    return [flag.replace("ImagePolicyWebhook", "NodeRestriction") for flag in flags]

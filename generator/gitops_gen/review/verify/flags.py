@@ -33,7 +33,8 @@ def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> Non
         elif flag.program == ETCD.pod:
             report.unchecked.append(f"etcd's flag --{flag.name}: the etcd here is older than kubeadm's, and lacks it")
         else:
-            problem = template.problem(f"{flag.program} has no flag --{flag.name}", _nearest(flag))
+            hint = nearest_hint(flag.name, flags_of(flag.program))
+            problem = template.problem(f"{flag.program} has no flag --{flag.name}", hint)
             (report.warnings if is_skewed else report.problems).append(problem)
 
 
@@ -55,6 +56,6 @@ def _complaint(program: str, *flags: _Flag) -> str:
     return answered(done).stderr.decode(errors="replace") if done.returncode else ""
 
 
-def _nearest(flag: _Flag) -> str:
-    usage = programs.run([programs.find(flag.program), "--help"], env=ISOLATED).stdout.decode()
-    return nearest_hint(flag.name, re.findall(r"^ +(?:-\w, )?--([-\w]+)", usage, re.MULTILINE))
+def flags_of(program: str) -> list[str]:
+    usage = programs.run([programs.find(program), "--help"], env=ISOLATED).stdout.decode()
+    return re.findall(r"^ +(?:-\w, )?--([-\w]+)", usage, re.MULTILINE)

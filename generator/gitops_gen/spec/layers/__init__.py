@@ -22,9 +22,9 @@ def read_written(root: Path) -> Node:
     return merge_all([read_layer(root, name) for name in [*names, paths.CONFIG_FILE]])
 
 
-def stack(written: Node, root: Path, blueprint: Blueprint) -> tuple[Node, tuple[Overlay, ...]]:
+def stack(written: Node, root: Path, blueprint: Blueprint, edition: int) -> tuple[Node, tuple[Overlay, ...]]:
     """`written` over its overlays, over the provider's and the blueprint's defaults."""
-    overlays = find_overlays(written, root)
+    overlays = find_overlays(written, root, edition)
     chosen = [*(overlay.settings for overlay in overlays), written]
     provider = provider_name(merge_all(chosen))
     defaults = [blueprint.mapping("defaults.yaml"), blueprint.mapping(f"providers/{provider}/defaults.yaml")]

@@ -13,6 +13,7 @@ from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
 
 SETTINGS_FILE = "settings.yaml"
+BUNDLED_OVERLAYS = "<overlays>/"  # what messages put before the name of one of ours
 COMPONENT_FILE = "kustomization.yaml"
 
 
@@ -30,7 +31,7 @@ class Overlay:
         return (self.folder / COMPONENT_FILE).is_file()
 
 
-def find_overlays(written: Node, root: Path) -> tuple[Overlay, ...]:
+def find_overlays(written: Node, root: Path, edition: int) -> tuple[Overlay, ...]:
     listed = fold(written, "overlays").as_list()
     overlays: dict[Path, Overlay] = {}
     problems: list[Problem] = []
@@ -38,7 +39,7 @@ def find_overlays(written: Node, root: Path) -> tuple[Overlay, ...]:
         if not entry.text:
             continue  # the schema reports it
         try:
-            overlay = _find(entry, root)
+            overlay = _find(entry, root, edition)
         except InputError as error:
             problems += error.problems
             continue
@@ -49,13 +50,13 @@ def find_overlays(written: Node, root: Path) -> tuple[Overlay, ...]:
     return tuple(overlays.values())
 
 
-def _find(entry: Node, root: Path) -> Overlay:
+def _find(entry: Node, root: Path, edition: int) -> Overlay:
     name = entry.text
     if "/" not in name:
         if name not in (known := _bundled_names()):
             hint = f"{did_you_mean(name, known)}\nfor a folder of this repository, write ./{name}"
             raise InputError(entry.problem(f"there is no bundled overlay called {name}", hint))
-        return _bundled(name)
+        return _bundled(name, edition)
     relative = os.path.relpath(root / name, root)
     if not paths.is_inside(root, relative):
         raise InputError(entry.problem(f"{name} is outside the repository", "copy the overlay into it"))
@@ -73,8 +74,11 @@ def _bundled_names() -> list[str]:
 
 
 @functools.cache
-def _bundled(name: str) -> Overlay:
-    return _read(f"<overlays>/{name}", paths.OVERLAYS / name, bundled=True)
+def _bundled(name: str, edition: int) -> Overlay:
+    """A folder `edition-N` in it takes its place from that edition on."""
+    later = (f"{name}/edition-{number}" for number in range(edition, 1, -1))
+    name = next((folder for folder in later if (paths.OVERLAYS / folder).is_dir()), name)
+    return _read(BUNDLED_OVERLAYS + name, paths.OVERLAYS / name, bundled=True)
 
 
 def _read(label: str, folder: Path, bundled: bool) -> Overlay:

@@ -14,7 +14,6 @@ from gitops_gen.support.yamlio.node import child_key
 from gitops_gen.support.yamlio.scalars import resolve
 
 _KEYS_WITH_DOTS = ("labels", "selector")
-_AT = Location("--set")
 
 
 class Setting(NamedTuple):
@@ -29,15 +28,16 @@ class Setting(NamedTuple):
         return cls(tuple(path.split(".")), Node.of(value, Location(source), path))
 
     @classmethod
-    def parse(cls, text: str) -> Setting:
+    def parse(cls, text: str, source: str = "--set") -> Setting:
         r"""`KEY=VALUE`, with a dotted key and a YAML value. `\.` is a dot that does not separate."""
+        at = Location(source)
         key, equals, value = text.partition("=")
-        _check_utf8(key, _AT, key)
+        _check_utf8(key, at, key)
         steps = [step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", key.strip())]
         if not (equals and all(steps)):
-            hint = "as in: --set nodes.general.replicas=5"
-            raise InputError(Problem(f"expected KEY=VALUE, found {text!r}", _AT, hint=hint))
-        return cls(_path(steps, key), _value(value, key))
+            hint = f"as in: {source} nodes.general.replicas=5"
+            raise InputError(Problem(f"expected KEY=VALUE, found {text!r}", at, hint=hint))
+        return cls(_path(steps, at, key), _value(value, at, key))
 
     def layer(self) -> Node:
         node = self.value
@@ -54,35 +54,35 @@ def _check_utf8(text: str, at: Location, key: str) -> None:
         raise InputError(Problem("this is not UTF-8 text", at, key, "set your terminal to UTF-8")) from None
 
 
-def _path(steps: list[str], key: str) -> tuple[str, ...]:
+def _path(steps: list[str], at: Location, key: str) -> tuple[str, ...]:
     if "[" in key or re.match(r"nodes\.[0-9]+(\.|$)", key):
-        hint = "give an entry of nodes by its name, and any other list whole, as in: --set 'overlays=[dev]'"
-        raise InputError(Problem("a key cannot hold an index", _AT, key, hint))
+        hint = f"give an entry of nodes by its name, and any other list whole, as in: {at.file} 'overlays=[dev]'"
+        raise InputError(Problem("a key cannot hold an index", at, key, hint))
     if steps[0] == "nodes" and steps[2:] == ["name"]:
-        raise InputError(Problem("an entry cannot be renamed this way", _AT, key, "edit the name in cluster.yaml"))
+        raise InputError(Problem("an entry cannot be renamed this way", at, key, "edit the name in cluster.yaml"))
     for depth, step in enumerate(steps[:-1], 1):
         if step in _KEYS_WITH_DOTS and "values" not in steps[:depth]:
             return (*steps[:depth], ".".join(steps[depth:]))
     return tuple(steps)
 
 
-def _value(text: str, key: str) -> Node:
+def _value(text: str, at: Location, key: str) -> Node:
     try:
-        documents = yamlio.read_documents(text, _AT.file)
+        documents = yamlio.read_documents(text, at.file)
     except InputError as error:
-        raise InputError(replace(error.problems[0], at=_AT, key=key)) from None
+        raise InputError(replace(error.problems[0], at=at, key=key)) from None
     if documents:
-        return _placed(documents[0], key)
+        return _placed(documents[0], at, key)
     is_null = bool(text.strip()) and resolve(text.strip()) is None  # otherwise it is empty, or looks like a comment
-    return Node(text.strip(), _AT, key, quoted=not is_null)
+    return Node(text.strip(), at, key, quoted=not is_null)
 
 
-def _placed(node: Node, key: str) -> Node:
+def _placed(node: Node, at: Location, key: str) -> Node:
     if isinstance(node.value, dict):
-        return Node({name: _placed(child, child_key(key, name)) for name, child in node.value.items()}, _AT, key)
+        return Node({name: _placed(child, at, child_key(key, name)) for name, child in node.value.items()}, at, key)
     if isinstance(node.value, list):
-        return Node([_placed(child, child_key(key, index)) for index, child in enumerate(node.value)], _AT, key)
-    return replace(node, at=_AT, key=key)
+        return Node([_placed(child, at, child_key(key, index)) for index, child in enumerate(node.value)], at, key)
+    return replace(node, at=at, key=key)
 
 
 def _entry(name: str, node: Node) -> Node:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import ipaddress
 from collections.abc import Iterator
 
@@ -20,14 +19,16 @@ _SERVICE_PREFIXES = range(12, 29)  # kubeadm wants at most 20 host bits, and roo
 
 
 def name_is_free(config: Config) -> Iterator[Problem]:
-    """The name becomes a namespace of the management cluster, and an Argo CD cluster name."""
-    name = config.name
+    """The namespace is deleted with the cluster, and Argo CD calls the management cluster `in-cluster`."""
+    key, name = "namespace" if config.keys["namespace"] else "name", config.names.namespace
     if (
-        name in ("default", "in-cluster", "cert-manager", config.keys["gitops"]["namespace"])
+        name in ("default", "cert-manager", config.keys["gitops"]["namespace"])
         or name.startswith("kube-")
         or (name.endswith("-system") and name.startswith(("capi-", "caaph-", *config.blueprint.namespace_prefixes())))
     ):
-        yield config.problem(("name",), f"{name} is taken on the management cluster", "choose another name")
+        yield config.problem((key,), f"{name} is taken on the management cluster", f"choose another {key}")
+    if config.name == "in-cluster":
+        yield config.problem(("name",), "in-cluster is taken on the management cluster", "choose another name")
 
 
 def version_is_supported(config: Config) -> Iterator[Problem]:
@@ -96,13 +97,8 @@ def _prefix(text: str) -> int | None:
 
 
 def ranges_leave_the_machines_alone(config: Config) -> Iterator[Problem]:
-    """A provider's `addresses.yaml.j2` gives the addresses of its machines, by what messages call them."""
     template = f"{config.provider_folder}/addresses.yaml.j2"
-    if not (config.is_complete and config.blueprint.has(template)):
-        return
-    readers = {name: getattr(provider_spec, name) for name in ("in_spec", "is_written", "ranges_in_spec")}
-    context = config.template_context | {name: functools.partial(read, config) for name, read in readers.items()}
-    taken = config.blueprint.map(template, context)
+    taken = provider_spec.machine_addresses(config) if config.is_complete else {}
     for key in ("pods", "services"):
         network = ipaddress.ip_network(config.keys["network"][key])
         for what, addresses in taken.items():

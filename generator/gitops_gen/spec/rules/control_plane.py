@@ -112,7 +112,7 @@ def machines_can_find_the_cluster(config: Config) -> Iterator[Problem]:
         yield config.problem(
             ("controlPlane", "apiServer", "extraArgs", "anonymous-auth"),
             "kubeadm's probes and joining machines ask anonymously, so no machine could join",
-            "limit anonymous requests to those paths with authentication-config instead",
+            "set controlPlane.limitAnonymous: true instead, which admits only those requests",
         )
 
 

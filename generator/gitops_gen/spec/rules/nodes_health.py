@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from gitops_gen.errors import Problem
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.defaults import MACHINE_ROLES
-from gitops_gen.spec.health import seconds, settings_of
+from gitops_gen.spec.health import seconds
 from gitops_gen.spec.pools import entries
 
 _SHORTEST = 30  # Cluster API's own limit for the startup timeout
@@ -15,7 +15,7 @@ _SHORTEST = 30  # Cluster API's own limit for the startup timeout
 
 def timeouts_are_long_enough(config: Config) -> Iterator[Problem]:
     for path, entry in entries(config, *MACHINE_ROLES):
-        keys = settings_of(entry)
+        keys = entry["healthCheck"]
         startup, not_ready = keys["startupTimeout"], keys["notReadyTimeout"]
         if startup and 0 < seconds(startup) < _SHORTEST:
             message = f"Cluster API refuses a startup timeout below {_SHORTEST} seconds"

@@ -23,9 +23,7 @@ _REFUSED_FLAGS = {
     "register-with-taints": SettingFault("this flag is made from the pool's taints", "move these to taints"),
     "register-node": SettingFault("Cluster API replaces a machine that registers no Node", "remove it"),
     "bootstrap-kubeconfig": _FROM_KUBEADM,
-    "config": SettingFault(
-        _FROM_KUBEADM.message, "write the settings to a NAME.conf under files, and name its folder with config-dir"
-    ),
+    "config": SettingFault(_FROM_KUBEADM.message, "write the settings under the pool's key kubelet"),
     "kubeconfig": _FROM_KUBEADM,
     "hostname-override": _PER_MACHINE,
     "provider-id": _PER_MACHINE,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gitops_gen.blueprint.quoting import cloud_init_syntax, literal_content
+from gitops_gen.blueprint.quoting import cloud_init_syntax
 from gitops_gen.errors import Problem
 from gitops_gen.spec.config import Config
-from gitops_gen.support.kube.cluster_api import MAX_FILE_CONTENT
+from gitops_gen.spec.machine_text import too_long_for_a_file
 from gitops_gen.support.kube.control_plane import COMPONENTS
 
 _OUR_FOLDERS = {
@@ -55,9 +55,8 @@ def files_fit_beside_ours(config: Config) -> Iterator[Problem]:
     for index, entry in enumerate(config.keys["nodes"]):
         for number, file in enumerate(entry["files"]):
             path = ("nodes", index, "files", number)
-            if (size := len(literal_content(file["content"] or "-")["content"])) > MAX_FILE_CONTENT:
-                message = f"this takes {size} characters in the template, and Cluster API allows {MAX_FILE_CONTENT}"
-                yield config.problem((*path, "content"), message, "split it, or take it from a Secret")
+            hint = "split it, or take it from a Secret"
+            yield from too_long_for_a_file(config, (*path, "content"), file["content"] or "", hint)
             folder = next((folder for folder in _OUR_FOLDERS if file["path"].startswith(folder)), "")
             if folder and entry["role"] == "control-plane":
                 yield config.problem((*path, "path"), f"gitops-gen writes the files in {folder}", _OUR_FOLDERS[folder])

@@ -34,6 +34,21 @@ def load_schema(blueprint: Blueprint, provider: str) -> Schema:
     return schema_of([*replaced, *map(blueprint.mapping, names)], {"provider": {"name": choice}, "machine": {}})
 
 
+def taken_keys(blueprint: Blueprint, provider: str) -> Schema:
+    """Our keys that are marked `added`, where the repository's own blueprint has its own key of the same name."""
+    bundled = Blueprint.bundled()
+    if blueprint is bundled:
+        return {}
+    own = load_schema(blueprint, provider)
+    ours = load_schema(bundled, provider if provider in bundled.subfolders("providers") else DEFAULT_PROVIDER)
+    taken: Schema = {}
+    for include, fields in ours.items():
+        for key in fields.keys() & own.get(include, {}).keys():
+            if "added" in fields[key].kwargs and "added" not in own[include][key].kwargs:
+                taken.setdefault(include, {})[key] = fields[key]
+    return taken
+
+
 def schema_of(files: Iterable[Node], start: Schema | None = None) -> Schema:
     schema = start or {}
     entries: list[tuple[Node, Any]] = []

@@ -36,13 +36,19 @@ def read(schema: Schema, include: str, node: Node, *, allow_unknown_keys: bool =
     return Reading(reader.fields(include, node), reader.problems, reader.incomplete)
 
 
+def read_without(taken: Schema, schema: Schema, include: str, node: Node) -> dict[str, Any]:
+    """The data as if the keys of `taken` had those validators, and were not written."""
+    ours = {name: fields | taken.get(name, {}) for name, fields in schema.items()}
+    return _Reader(ours, unread=taken).fields(include, node)
+
+
 def is_required(validator: Any) -> bool:
     return bool(validator.is_required) and "default" not in validator.kwargs and not isinstance(validator, Section)
 
 
 class _Reader:
-    def __init__(self, schema: Schema, allow_unknown_keys: bool = False) -> None:
-        self.schema, self.allow_unknown_keys = schema, allow_unknown_keys
+    def __init__(self, schema: Schema, allow_unknown_keys: bool = False, unread: Schema | None = None) -> None:
+        self.schema, self.allow_unknown_keys, self.unread = schema, allow_unknown_keys, unread or {}
         self.problems: list[Problem] = []
         self.incomplete: list[str] = []
         self.partial = self.is_untyped = False
@@ -53,7 +59,7 @@ class _Reader:
         meant = {self._unknown_key(include, key, node.fields[key]) for key in unknown}
         data = {}
         for key, validator in known.items():
-            child = node.fields.get(key)
+            child = None if key in self.unread.get(include, ()) else node.fields.get(key)
             if child and not child.is_null:
                 data[key] = self.value(validator, child)
             else:

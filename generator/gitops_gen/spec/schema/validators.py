@@ -14,9 +14,10 @@ from yamale import validators as yamale
 from gitops_gen.errors import did_you_mean
 from gitops_gen.support.kube.names import MAX_LABEL, is_dns_label, slug
 from gitops_gen.support.kube.version import DEFAULT_KUBERNETES, Version
+from gitops_gen.support.urls import has_credential
 from gitops_gen.support.yamlio.scalars import resolve
 
-OPTIONS = {"default", "description", "example", "key", "max", "min", "partial", "pattern"}
+OPTIONS = {"added", "default", "description", "example", "key", "max", "min", "partial", "pattern"}
 
 
 class BadValueError(Exception):
@@ -58,6 +59,8 @@ class Text(Scalar):
             raise BadValueError(f"{len(text)} characters is over the limit of {self.kwargs['max']}")
         if "pattern" in self.kwargs and not re.fullmatch(self.kwargs["pattern"], text):
             hint = example or f"it must match {self.kwargs['pattern']}"
+            if "://" in text and has_credential(text):  # which no message may repeat
+                raise BadValueError("this URL cannot hold a user or a password, because it is kept in git", hint)
             raise BadValueError(f"{for_message(text)} does not have the expected form", hint)
         return text
 

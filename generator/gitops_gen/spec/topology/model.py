@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from gitops_gen.spec.health import HealthCheck
 from gitops_gen.spec.keys import FileKeys, NodeKeys
+from gitops_gen.spec.rollout import Rollout
 from gitops_gen.support.kube.taints import Taint
 
 
@@ -52,6 +53,8 @@ class Pool:
     pre_kubeadm_commands: list[str]
     post_kubeadm_commands: list[str]
     health_check: HealthCheck
+    rollout: Rollout
+    entry: NodeKeys  # as gitops-gen reads it: a key that an own blueprint has taken for itself is unset
     type_labels: dict[str, str]  # a node gets these from its machine's type; only the autoscaler is told
 
     @property

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from gitops_gen.spec import Config, machine_types
-from gitops_gen.spec.health import health_check, settings_of
+from gitops_gen.spec.health import health_check
 from gitops_gen.spec.keys import NodeKeys
 from gitops_gen.spec.pools import deployment_name, split_endpoint
+from gitops_gen.spec.rollout import rollout_of
 from gitops_gen.spec.topology.model import Deployment, Endpoint, Pool, Range, Topology
 from gitops_gen.support.kube.node_labels import is_synced
 from gitops_gen.support.kube.taints import Taint
@@ -44,7 +45,7 @@ def _pool(config: Config, index: int, entry: NodeKeys) -> Pool:
         autoscale=autoscale,
         zones=zones,
         deployments=deployments,
-        machine=entry["machine"],
+        machine=config.own_keys["nodes"][index]["machine"],
         synced_labels={key: value for key, value in labels.items() if is_synced(key)},
         kubelet_labels={key: value for key, value in labels.items() if not is_synced(key)},
         taints=tuple(sorted(map(Taint.parse, entry["taints"]))),
@@ -52,7 +53,9 @@ def _pool(config: Config, index: int, entry: NodeKeys) -> Pool:
         files=entry["files"],
         pre_kubeadm_commands=entry["preKubeadmCommands"],
         post_kubeadm_commands=entry["postKubeadmCommands"],
-        health_check=health_check(settings_of(entry), config.provider_facts, sizes),
+        health_check=health_check(entry["healthCheck"], config.provider_facts, sizes),
+        rollout=rollout_of(config, index),
+        entry=entry,
         type_labels=machine_types.labels(config, entry),
     )
 

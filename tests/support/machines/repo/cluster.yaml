@@ -6,7 +6,16 @@ overlays: [hardened]
 provider: {name: docker}
 gitops: {engine: none, delivery: helm}
 
+# company.py serves these names, and only its proxy can resolve them.
+network:
+  proxy: {url: "http://10.77.0.1:3128"}
 controlPlane:
+  oidc: {issuerURL: "https://login.corp.example", clientID: kubernetes, adminGroups: [platform]}
+  encryption:
+    secret: {name: company, key: config.yaml}
+  backup:
+    schedule: "0 0 29 2 *"  # the test starts the job
+    s3: {bucket: etcd, endpoint: "https://s3.corp.example", secretRef: s3}
   schedulable: true  # so that a pod has two nodes to choose from
   patches:
     - control-plane/marks.yaml
@@ -29,6 +38,9 @@ controlPlane:
 nodeDefaults:
   healthCheck: {startupTimeout: 2h, notReadyTimeout: 2h}
   kubeletArgs: {housekeeping-interval: 60s}
+  trustedCAs:
+    - secret: {name: company, key: ca.crt}
+  registryMirrors: {registry.example.com: "https://mirror.corp.example/v2/project"}
 
 nodes:
   - role: control-plane
@@ -39,6 +51,8 @@ nodes:
     labels: {example.com/team: payments, node-role.kubernetes.io/general: ""}
     taints: ["example.com/batch=yes:PreferNoSchedule"]
     kubeletArgs: {max-pods: 77}
+    kubelet: {systemReserved: {cpu: 0.1, memory: 64Mi}}
+    ntp: [10.77.0.1]
     files:
       # cloud-init passes its data through Jinja and YAML, and both must leave this text alone.
       - path: /etc/example/text

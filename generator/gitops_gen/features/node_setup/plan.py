@@ -1,0 +1,45 @@
+"""Who can log in to the machines, and whom the machines trust."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gitops_gen.state import MachineGroup
+from gitops_gen.state.comparison import Comparison
+from gitops_gen.state.findings import Note
+from gitops_gen.support.kube.objects import maps_at, texts_at
+
+_TRUSTED = "/etc/gitops-gen/trusted/"
+
+
+def _logins(group: MachineGroup | None) -> set[tuple[str, bool, str]]:
+    """The user, whether it has sudo, and the key without its comment."""
+    users = maps_at(group.kubeadm, "users") if group else []
+    return {
+        (str(user.get("name")), bool(user.get("sudo")), " ".join(key.split()[:2]))
+        for user in users
+        for key in texts_at(user, "sshAuthorizedKeys")
+    }
+
+
+def _authorities(group: MachineGroup | None) -> set[str]:
+    files = maps_at(group.kubeadm, "files") if group else []
+    return {str(f.get("content") or f.get("contentFrom")) for f in files if str(f.get("path")).startswith(_TRUSTED)}
+
+
+def machines_admit_more(comparison: Comparison) -> Iterator[Note]:
+    gains: dict[str, list[str]] = {}
+    for name, group in comparison.new.groups.items():
+        old = comparison.old.groups.get(name) or comparison.old.control_plane
+        texts = [
+            f"The user {user} gets a new way to log in{', with sudo,' if sudo else ''} on"
+            for user, sudo, _ in sorted(_logins(group) - _logins(old))
+        ]
+        texts += ["A new certificate authority is trusted on"] if _authorities(group) - _authorities(old) else []
+        for text in texts:
+            gains.setdefault(text, []).append(group.pool)
+    for text, pools in gains.items():
+        yield Note(f"{text} these machines: {', '.join(dict.fromkeys(pools))}.", is_privilege=True)
+
+
+RULES = (machines_admit_more,)

@@ -1,0 +1,111 @@
+"""The Secrets that must exist, and that git does not hold."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gitops_gen.model.build import Build, Manifest
+from gitops_gen.model.layout import SIDES
+from gitops_gen.spec import formats
+from gitops_gen.support.kube.cluster_api import kubeadm_spec
+from gitops_gen.support.kube.objects import Obj, containers, dig, maps_at, pod_template
+
+TEMPLATE = "needed-secrets.yaml.j2"
+# Objects whose controller makes a Secret, and where they name it. Without that field it has the object's name.
+_MAKERS = {
+    "Secret": ("metadata", "name"),
+    "Certificate": ("spec", "secretName"),
+    "ExternalSecret": ("spec", "target", "name"),
+    "SealedSecret": ("spec", "template", "metadata", "name"),
+}
+
+
+@dataclass(frozen=True)
+class Needed:
+    cluster: str  # management or workload
+    namespace: str
+    name: str
+    keys: tuple[str, ...]
+    purpose: str
+    command: str = ""
+
+
+def needed_secrets(build: Build) -> list[Needed]:
+    names = build.config.names
+    made = {("management", names.namespace, names.kubeconfig_secret)}
+    made |= {
+        (side, one.identity.namespace, str(dig(one.body, *_MAKERS[one.identity.kind]) or one.identity.name))
+        for side in SIDES
+        for one in build.manifests(side)
+        if one.identity.kind in _MAKERS
+    }
+    found: dict[tuple[str, str, str], Needed] = {}
+    declared = list(_declared(build))
+    made |= {("workload", "kube-system", entry["delivers"]) for entry in declared if "delivers" in entry}
+    for secret in [*map(_of_entry, declared), *_named_by_objects(build)]:
+        if (key := (secret.cluster, secret.namespace, secret.name)) not in made:
+            first = found.setdefault(key, secret)
+            found[key] = replace(first, keys=tuple(dict.fromkeys([*first.keys, *secret.keys])))
+    return [replace(one, command=one.command or _command(one, names.cluster)) for _, one in sorted(found.items())]
+
+
+def _declared(build: Build) -> Iterator[dict[str, Any]]:
+    blueprint = build.config.blueprint
+    for template in filter(blueprint.has, (TEMPLATE, f"{build.config.provider_folder}/{TEMPLATE}")):
+        for entry in blueprint.document(template, build.spec.context):
+            formats.check(blueprint, template, "neededSecret", entry)
+            yield entry
+
+
+def _of_entry(entry: dict[str, Any]) -> Needed:
+    place = (entry.get("cluster", "management"), entry["namespace"], entry["name"])
+    return Needed(*place, tuple(entry.get("keys", ())), entry["purpose"], entry.get("command", "").strip())
+
+
+def _named_by_objects(build: Build) -> Iterator[Needed]:
+    for side in SIDES:
+        for deliverable in build.side(side):
+            for manifest in deliverable.manifests:
+                namespace = manifest.identity.namespace or deliverable.namespace
+                for name, keys, purpose in (*_of_machines(manifest), *_of_pods(manifest)):
+                    if name:
+                        yield Needed(side, namespace, str(name), tuple(str(key) for key in keys if key), purpose)
+
+
+def _of_machines(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
+    if manifest.identity.kind in ("KubeadmControlPlaneTemplate", "KubeadmConfigTemplate"):
+        spec = kubeadm_spec(manifest.body)
+        for file in maps_at(spec, "files"):
+            secret = dig(file, "contentFrom", "secret")
+            yield dig(secret, "name"), [dig(secret, "key")], f"Each new machine gets it as {file.get('path')}."
+        for user in maps_at(spec, "users"):
+            secret = dig(user, "passwdFrom", "secret")
+            yield dig(secret, "name"), [dig(secret, "key")], f"It holds the password hash of {user.get('name')}."
+
+
+def _of_pods(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
+    spec: Obj = dig(pod_template(manifest.body), "spec") or {}
+    volumes = maps_at(spec, "volumes")
+    sources = [*volumes, *(source for volume in volumes for source in maps_at(volume, "projected", "sources"))]
+    references = [*(source.get("secret") for source in sources), *maps_at(spec, "imagePullSecrets")]
+    for container in containers(spec):
+        references += [dig(variable, "valueFrom", "secretKeyRef") for variable in maps_at(container, "env")]
+        references += [source.get("secretRef") for source in maps_at(container, "envFrom")]
+    purpose = f"The pods of the {manifest.identity.kind} {manifest.identity.name} need it."
+    for one in (one for one in references if isinstance(one, dict) and not one.get("optional")):
+        keys = [one.get("key"), *(item.get("key") for item in maps_at(one, "items"))]
+        yield one.get("secretName") or one.get("name"), keys, purpose
+
+
+def _command(secret: Needed, cluster: str) -> str:
+    """It reads each key from a file of that name. The label has `clusterctl move` take the Secret along."""
+    kubectl = ["kubectl", *(["--kubeconfig", f"{cluster}.kubeconfig"] if secret.cluster == "workload" else [])]
+    named = [secret.name, "--namespace", secret.namespace]
+    sources = [f"--from-file={key}" for key in secret.keys] or [f"--from-file={secret.name}/"]
+    lines = [[*kubectl, "create", "secret", "generic", *named, *sources]]
+    if secret.cluster == "management":
+        lines.append([*kubectl, "label", "secret", *named, "clusterctl.cluster.x-k8s.io/move="])
+    return "\n".join(map(shlex.join, lines))

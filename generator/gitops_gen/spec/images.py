@@ -1,0 +1,57 @@
+"""`machine.images`: the entry for the cluster's version and region becomes `machine.image`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from gitops_gen.errors import Problem
+from gitops_gen.spec.schema.load import Schema
+from gitops_gen.support.yamlio import Node
+
+
+def choose(source: Node, schema: Schema) -> tuple[Node, list[Problem]]:
+    """An entry of `nodes` that names an `image` of its own keeps it, beside `images` that it inherits."""
+    nodes = source.get("nodes")
+    if not (nodes and any(entry.get("machine", "images") for entry in nodes.items)):
+        return source, []
+    version = source.text_at("kubernetesVersion") or schema["cluster"]["kubernetesVersion"].kwargs["default"]
+    region = source.text_at("provider", "region") or source.text_at("provider", "location")
+    entries, problems = [], []
+    for entry in nodes.items:
+        machine = entry.get("machine") or entry
+        images, image = machine.get("images"), machine.get("image")
+        has_image = image is not None and not image.is_null
+        if not (images and images.fields) or (image and has_image and _is_own(image) and not _is_own(images)):
+            entries.append(entry)
+            continue
+        if image and has_image and _is_own(image) == _is_own(images):
+            problems.append(image.problem("images gives the image already", "keep one of the two, or write null here"))
+        chosen = _entry_for(images, _plain(version), region)
+        if isinstance(chosen, Problem):
+            problems.append(chosen)
+            chosen = Node.of(None, images.at, images.key)
+        machine = replace(machine, value=machine.fields | {"image": chosen})
+        entries.append(replace(entry, value=entry.fields | {"machine": machine}))
+    return replace(source, value=source.fields | {"nodes": replace(nodes, value=entries)}), problems
+
+
+def _is_own(node: Node) -> bool:
+    return not node.key.startswith("nodeDefaults")
+
+
+def _plain(version: str) -> str:
+    return version.strip().lower().removeprefix("v")
+
+
+def _entry_for(images: Node, version: str, region: str) -> Node | Problem:
+    given = {_plain(key): node for key, node in images.fields.items() if not node.is_null}
+    if version not in given:
+        return images.problem(
+            f"there is no image for v{version}", f"add an entry v{version}, with an image built for it"
+        )
+    if not isinstance(given[version].value, dict):
+        return given[version]
+    if not region:
+        return given[version].problem("this provider has no regions", "give one image for this version")
+    found = given[version].get(region)
+    return found or given[version].problem(f"there is no image for the region {region}", f"add an entry {region}")
