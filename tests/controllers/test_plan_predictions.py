@@ -30,16 +30,17 @@ REFUSALS = {
     "etcd mode": ETCD,
     "certificates folder": FIXED,
     "kubeadm's endpoint": FIXED,
+    "class patch that cannot apply": "failed to apply patches",
 }
 # `plan` is not certain of these, and says that they may be refused.
 MAY_BE_REFUSED = {
     "second upgrade during a hold": "version cannot be changed",
-    "class patch that cannot apply": "failed to apply patches",
 }
 # `plan` blocks these for the very reason that Cluster API itself does not.
 ADMITTED_BUT_HARMFUL = {
     *("pod range", "Service range", "etcd prefix", "another external etcd"),
     *("encryption at rest dropped", "encryption by a static-pod patch dropped", "encryption key swapped"),
+    *("encryption in one step", "encryption is prepared", "a new key in one step", "the key encryption goes"),
     *("encryption key added", "plain deployment's machine template edited"),
 }
 # `plan` is not certain of these, because git does not show whether a change is waiting. Here none is.

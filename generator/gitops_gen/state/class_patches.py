@@ -12,6 +12,7 @@ from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, pointer_s
 # Two keys that a patched template can gain.
 COMPUTED = "computed by a ClusterClass patch"  # each operation that was not evaluated, with its condition and inputs
 FLAWS = "flaws"  # why the topology controller would stop at this template
+_CANNOT = "cannot"
 _IF_SET = re.compile(r"\{\{ *if \.(\w+) *\}\}true\{\{ *end *\}\}")
 _ALL_BUILTINS = re.compile(r"builtin(\.\w+)?(?![.\w])")
 _ALL_VARIABLES = re.compile(r"[\s({][.$][\s)}]")
@@ -44,9 +45,15 @@ def patched(template: Obj, patches: list[Obj], place: Place, variables: Obj, bui
             elif not _apply(
                 result, operation, dig(variables, *variable.split(".")) if source else operation.get("value")
             ):
-                flaw = f"the patch {patch.get('name')} cannot {operation.get('op')} {operation.get('path')}"
+                verb = "may fail to" if COMPUTED in result else _CANNOT  # an earlier operation may make the path
+                flaw = f"the patch {patch.get('name')} {verb} {operation.get('op')} {operation.get('path')}"
                 result.setdefault(FLAWS, []).append(flaw)
     return result
+
+
+def failing_patch(flaw: str) -> str:
+    """The name of the patch, if the flaw is one that certainly fails."""
+    return match[1] if (match := re.match(f"the patch (.*?) {_CANNOT} ", flaw)) else ""
 
 
 def _inputs(text: str, variables: Obj, builtins: Obj) -> Obj:

@@ -227,11 +227,10 @@ COMPARED = [
     ),
     Edit(
         "class patch that cannot apply",
-        "disruptive",
+        "blocked",
         0,
         files=class_patch(add("/spec/template/spec/ntp/enabled", "true")),
-        certain=False,
-        says="may stall",
+        says="would stall",
     ),
     Edit(
         "rollout.after of a pool",

@@ -98,8 +98,7 @@ def _unknown(old: Obj, new: Obj, causes: list[str]) -> Iterator[Change]:
         )
         yield Change(Level.DISRUPTIVE, _SUBJECT, effect, 0, causes, check=check)
     if flaws := [flaw for flaw in new.get(FLAWS, []) if flaw not in old.get(FLAWS, [])]:
-        effect, _, causes, check = stall(flaws)
-        yield Change(Level.DISRUPTIVE, _SUBJECT, effect, 0, causes, check=check)
+        yield stall(_SUBJECT, flaws)
 
 
 RULES = (infrastructure_changes,)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gitops_gen.model.layout import CRS, SIDES
 from gitops_gen.state import Machines, metadata
+from gitops_gen.state.class_patches import failing_patch
 from gitops_gen.state.comparison import Comparison, Key, Placed, State
 from gitops_gen.state.diff import briefs
 from gitops_gen.state.fields import without
@@ -44,13 +45,17 @@ def groups_change_unread(comparison: Comparison) -> Iterator[Change]:
             yield pool.change(Level.DISRUPTIVE, _EFFECT, 0, causes, _CHECK)
         flaws = [flaw for old, new in pool.kept for flaw in new.flaws if flaw not in old.flaws]
         if flaws := flaws + [flaw for group in pool.added for flaw in group.flaws]:
-            yield pool.change(Level.DISRUPTIVE, *stall(flaws))
+            yield stall(pool.name, flaws)
 
 
-def stall(flaws: list[str]) -> tuple[str, int, list[str], str]:
-    """The effect, machines, causes and check of a class that the topology controller cannot apply."""
+def stall(subject: str, flaws: list[str]) -> Change:
+    """For a class that the topology controller cannot apply."""
+    causes = list(dict.fromkeys(flaws))
+    if patches := sorted(set(filter(None, map(failing_patch, flaws)))):
+        effect = "would stall Cluster API's topology controller, and no later change would reach the cluster"
+        return Change(Level.BLOCKED, subject, effect, 0, causes, f"classPatch:{','.join(patches)}")
     check = "Check each cause. While Cluster API cannot apply the class, no later change reaches the cluster."
-    return "may stall Cluster API's topology controller", 0, flaws, check
+    return Change(Level.DISRUPTIVE, subject, "may stall Cluster API's topology controller", 0, causes, check=check)
 
 
 def objects_change_unread(comparison: Comparison) -> Iterator[Change]:
