@@ -48,6 +48,7 @@ facts:
   zones: list(str(min=1), required=False)
   access: list(str(min=1), required=False)
   clusterDefaults: values(required=False)
+  machineImmutable: list(str(min=1), required=False)
   machineDefaults: values(required=False)
   namespacePrefix: str(required=False)
   validation: include('validation', required=False)

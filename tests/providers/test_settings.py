@@ -139,7 +139,7 @@ CASES = [
     ),
     (
         on("azure", worker("files: [{path: /etc/kubernetes/azure.json, content: x}]")),
-        "nodes[0].files[0].path: the provider writes this file | change its settings with provider.spec.cloudProviderConfigOverrides",
+        "nodes[0].files[0].path: the provider writes this file | give your file another path",
     ),
     (
         on("vsphere", ENDPOINT),

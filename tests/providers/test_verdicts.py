@@ -18,7 +18,10 @@ from support.repo import EXAMPLES
 
 # A pool or two would only make each plan slower.
 NO_POOLS = ("rendered/workload/", "rendered/gitops/", "rendered/bootstrap/")
-STEPS = {"docker": 47, "metal3": 53, "vsphere": 192}  # the recorded steps that `plan` is held to
+# The recorded steps that `plan` is held to.
+STEPS = {"aws": 274, "azure": 363, "docker": 47, "gcp": 134, "metal3": 53, "openstack": 590, "vsphere": 192}
+# No cluster of ours starts with these: openstack's image is a patch of the class, and azure's webhook refuses the other.
+IN_NO_CLUSTER = ("image.imageRef", "cloudProviderConfigOverrides.rateLimits")
 
 
 def disagreement(verdict, plan):
@@ -53,7 +56,7 @@ def test_plan_blocks_what_was_refused_and_names_what_rolled(new, provider):
                         f"{field.of} {field.path}: {field.values[old]} -> {field.values[now]} {verdict}: {said}"
                     )
     assert not wrong, "\n".join(wrong)
-    assert tried == STEPS.get(provider)
+    assert tried == STEPS[provider]
 
 
 @pytest.mark.parametrize("provider", verdicts.PROVIDERS)
@@ -89,4 +92,7 @@ def test_each_field_of_the_crds_has_a_verdict(new, crds, provider):
         for path, (schema, _) in schemas_of(crds, template).items()
         if is_leaf(schema)
     }
-    assert {(field.of, field.path) for field in verdicts.recorded(provider) if field.path and field.verdicts} == leaves
+    fields = [field for field in verdicts.recorded(provider) if field.path]
+    assert {(field.of, field.path) for field in fields} == leaves
+    tried = {(one.of, one.path) for one in fields for *_, verdict in one.steps() if verdict != verdicts.UNREACHABLE}
+    assert [path for _, path in leaves - tried if not path.startswith(IN_NO_CLUSTER)] == []

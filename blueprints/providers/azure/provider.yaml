@@ -66,6 +66,7 @@ machineDefaults:
   identity: None
   osDisk.osType: Linux
 clusterRefusals:
+  - {path: cloudProviderConfigOverrides, reason: its webhook takes the field in a new cluster for a change}
   - {path: identityRef.kind, values: [null, "*"], unless: [{kind: AzureClusterIdentity}], reason: it must be AzureClusterIdentity}
   - path: networkSpec.subnets.securityGroup.securityRules.priority
     values: [null, "*"]
@@ -134,5 +135,5 @@ validation:
   file:
     - reserved: /etc/kubernetes/azure.json
       message: the provider writes this file
-      hint: change its settings with provider.spec.cloudProviderConfigOverrides
+      hint: give your file another path
   rules: [azureVnet, azureIdentity, azureNetwork, azurePrivateServer]

@@ -26,6 +26,7 @@ immutable:
   - apiServerLoadBalancer.provider
   - apiServerLoadBalancer.subnets
   - apiServerPort
+  - bastion.spec.identityRef.region
   - controlPlaneEndpoint
   - disableAPIServerFloatingIP
   - disableExternalNetwork
@@ -63,6 +64,8 @@ clusterDefaults:
   bastion.enabled: true
   identityRef.type: Secret
   managedSecurityGroups.allowAllInClusterTraffic: false
+machineImmutable:
+  - identityRef.region
 machineDefaults:
   additionalBlockDevices.storage.volume.availabilityZone.from: Name
   identityRef.type: Secret
@@ -77,7 +80,24 @@ clusterRefusals:
       - {remoteGroupID: null, remoteManagedGroups: null}
       - {remoteIPPrefix: null, remoteManagedGroups: null}
     reason: a rule has only one of remoteGroupID, remoteIPPrefix and remoteManagedGroups
+  - path:
+      - bastion.spec.additionalBlockDevices.storage.volume.availabilityZone.name
+      - bastion.spec.rootVolume.availabilityZone.name
+    unless: [{from: [null, Name]}]
+    reason: &zone a zone has a name only with from Name
+  - path: bastion.spec.schedulerHintAdditionalProperties.value
+    eachItem: true
+    unless: &hints
+      - {type: Bool, bool: [true, false], number: null, string: null}
+      - {type: Number, number: ["*", 0], bool: null, string: null}
+      - {type: String, string: "*", bool: null, number: null}
+    reason: &hint a hint has the one field that its type names
 machineRefusals:
+  - path: [additionalBlockDevices.storage.volume.availabilityZone.name, rootVolume.availabilityZone.name]
+    unless: [{from: [null, Name]}]
+    reason: *zone
+  - {path: schedulerHintAdditionalProperties.value, eachItem: true, unless: *hints, reason: *hint}
+  - {path: image, values: [null], reason: each machine needs one}
   - {path: providerID, reason: each machine needs its own}
   - {path: additionalBlockDevices.name, values: [root], unless: [{/rootVolume: null}], reason: rootVolume has that name}
   - {path: ports.securityGroups, unless: [{disablePortSecurity: null}], reason: disablePortSecurity turns them off}

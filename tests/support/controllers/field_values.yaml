@@ -169,8 +169,12 @@ openstack:
     ^bastion\.: {spec.flavor: small, spec.image.filter.name: one}
     image\.(?=id|imageRef): {filter: null}
     availabilityZone\.: {name: one}
+    additionalBlockDevices\[\]\.(?!storage): {storage.type: Volume}
+    externalRouterIPs\[\]\.(?!subnet): {subnet.filter.name: one}
+    HintAdditionalProperties\[\]\.(?=name|value\.(type|string)): {value.type: String, value.string: one}
+    HintAdditionalProperties\[\]\.(?=value\.number): {value.type: Number}
   machine also:
-    - {additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]}
+    - {rootVolume.sizeGiB: 10, additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]}
     - {ports: [{disablePortSecurity: true, securityGroups: [{filter: {name: one}}]}]}
 metal3:
   values:

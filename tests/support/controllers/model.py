@@ -2,7 +2,7 @@
 
 from gitops_gen.state.class_patches import COMPUTED
 from gitops_gen.state.machines import CONTROL_PLANE
-from gitops_gen.support.kube.objects import dig, with_metadata
+from gitops_gen.support.kube.objects import dig, map_at, with_metadata
 from support.controllers.server import condition
 
 _TEMPLATE = ("spec", "template", "spec")
@@ -53,6 +53,9 @@ def _specs(server, namespace, live, modelled, *below):
         _undo(live, operation["path"])
     body = {key: value for key, value in modelled.items() if key != COMPUTED}
     defaulted = server.client.create(with_metadata(body, name="model", namespace=namespace), dry_run=True)
+    if "sshPublicKey" not in map_at(modelled, *_TEMPLATE):  # azure's webhook makes up a new one each time
+        for obj in (live, defaulted):
+            map_at(obj, *_TEMPLATE).pop("sshPublicKey", None)
     return dig(live, *_TEMPLATE, *below), dig(defaulted, *_TEMPLATE, *below)
 
 

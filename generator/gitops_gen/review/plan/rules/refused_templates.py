@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gitops_gen.review.plan.rules.cluster import id_of
+from gitops_gen.review.plan.rules.cluster import blocked, id_of
 from gitops_gen.state.comparison import Comparison
 from gitops_gen.state.diff import briefs
+from gitops_gen.state.fields import holders_of
 from gitops_gen.state.findings import Change, Level
 from gitops_gen.state.refusals import Refusal, refusals_in
 from gitops_gen.support.kube.objects import identity, map_at
@@ -40,9 +41,20 @@ def provider_admits_new_machines(comparison: Comparison) -> Iterator[Change]:
         yield from {(change.id, change.effect): change for change in changes}.values()
 
 
+def fixed_fields_of_machines_stay(comparison: Comparison) -> Iterator[Change]:
+    """Cluster API compares two templates by a dry run of the edit, which a CRD's own rule can refuse."""
+    for path in comparison.config.provider_facts["machineImmutable"]:
+        for pool in comparison.pools:
+            sides = ([holders_of(map_at(group.content, "machine"), path) for group in pair] for pair in pool.kept)
+            values = ([[one.get(key) for one in holders] for holders, key in pair] for pair in sides)
+            if change := next(((old[0], new[0]) for old, new in values if old and new and old != new), None):
+                effect = f"cannot change {path} of its machines, which would stall the topology controller; add a pool"
+                yield blocked(comparison, f"machine.{path}", effect, *change, pool.name)
+
+
 def _blocked(subject: str, template: str, refusal: Refusal, causes: list[str]) -> Change:
     effect = f"gets a {template} template whose {refusal.path} the provider refuses, because {refusal.reason}"
     return Change(Level.BLOCKED, subject, effect, 0, causes, id_of(f"refused:{refusal.path}", None, refusal.values))
 
 
-RULES = (provider_admits_the_cluster, provider_admits_new_machines)
+RULES = (provider_admits_the_cluster, provider_admits_new_machines, fixed_fields_of_machines_stay)
