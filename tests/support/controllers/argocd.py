@@ -54,7 +54,7 @@ class ArgoCd:
         tools = [str(programs.find(tool).parent) for tool in ("kustomize", "helm")]
         tools.append(str(controller("git-verify-wrapper.sh").parent))  # Argo CD runs it on every commit
         env = dict.fromkeys(folders, str(home)) | {
-            "ARGOCD_ASK_PASS_SOCK": f"{name}.sock",
+            "ARGOCD_ASK_PASS_SOCK": str(self.rig.folder / "ask-pass.sock"),
             "ARGOCD_BINARY_NAME": name,
             "ARGOCD_FAKE_IN_CLUSTER": "true",  # kubernetes.default.svc is then the kubeconfig's server
             "ARGOCD_GPG_ENABLED": "false",
