@@ -33,9 +33,7 @@ REFUSALS = {
     "class patch that cannot apply": "failed to apply patches",
 }
 # `plan` is not certain of these, and says that they may be refused.
-MAY_BE_REFUSED = {
-    "second upgrade during a hold": "version cannot be changed",
-}
+MAY_BE_REFUSED = {"second upgrade during a hold": "version cannot be changed"}
 # `plan` blocks these for the very reason that Cluster API itself does not.
 ADMITTED_BUT_HARMFUL = {
     *("pod range", "Service range", "etcd prefix", "another external etcd"),

@@ -190,7 +190,10 @@ def move_a_release(life):
     crd = uid_of(api.workload, "CustomResourceDefinition", "orders.example.com")
     effects = [change["effect"] for change in life.repo.set("addons.shop.namespace=two").json("plan")["changes"]]
     assert "is uninstalled by Flux, with its delete hooks, and installed anew" in effects
-    life.merge("the move")
+    clean_up = merge(life)
+    life.converge("the move")
+    assert namespaces(api) == {"one", "two"}
+    life.shell(clean_up)
     assert (namespaces(api), releases(api.workload)["shop"], farewells(api)) == ({"two"}, "two", ["farewell-one"])
     assert uid_of(api.workload, "CustomResourceDefinition", "orders.example.com") == crd
 
@@ -218,7 +221,7 @@ def remove_a_release(life):
     assert (namespaces(api), farewells(api)) == (set(), ["farewell-one", "farewell-two"])
     assert not uid_of(workload, "ClusterRole", "shop")
     assert not uid_of(workload, "CustomResourceDefinition", "orders.example.com")
-    assert not workload.find("Namespace", "", "two")
+    assert "deletionTimestamp" in workload.find("Namespace", "", "two")["metadata"]
     assert kinds_that_install(api, "shop") == []
 
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from gitops_gen.support.kube.cluster_api import by_name, file_contents
 from support.patching import pod_spec
 
@@ -18,8 +20,10 @@ def with_overlay(repo, *patches, **fields):
     return repo.set("overlays=[./team]").render()
 
 
-def test_my_audit_policy_wins_over_that_of_hardened(new):
+@pytest.mark.parametrize("edition", [1, 2])
+def test_my_audit_policy_wins_over_that_of_hardened(new, edition):
     repo = new(f"""
+        edition: {edition}
         overlays: [hardened]
         nodes: [{{role: control-plane, files: [{{path: {POLICY}, secret: {{name: audit, key: policy}}}}]}}]
         """)
@@ -30,7 +34,8 @@ def test_my_audit_policy_wins_over_that_of_hardened(new):
 
 
 def test_hardened_writes_the_bytes_that_it_always_did(new):
-    assert file_contents(new("overlays: [hardened]").machines.control_plane.kubeadm)[POLICY].endswith("level: Metadata")
+    repo = new("edition: 1\noverlays: [hardened]")
+    assert file_contents(repo.machines.control_plane.kubeadm)[POLICY].endswith("level: Metadata")
 
 
 def test_flags_and_commands(new):

@@ -3,7 +3,7 @@ import re
 
 from gitops_gen.review.report import Report
 from gitops_gen.review.rig.kubeadm import Machine
-from gitops_gen.review.verify import control_plane
+from gitops_gen.review.verify import api_server, control_plane
 from gitops_gen.review.verify.sync import Sync
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.kube.objects import containers, pod_template
@@ -19,7 +19,7 @@ def test_every_combination_is_admitted_under_the_strictest_settings(new, rig, cr
     machines, report = repos[0].machines, Report()
     node = Machine(machines, machines.control_plane, rig.folder / "node")
     pods = control_plane.check(node, repos[0].snapshot, report, is_skewed=False)
-    management, workload = control_plane.api_servers(rig, node, pods, report)
+    management, workload = api_server.api_servers(rig, node, pods, report)
     for snapshot in (repo.snapshot for repo in repos):
         Sync(management, crds, report).apply(snapshot, "management", ["argocd"])
         Sync(workload, crds, report).apply(snapshot, "workload", [])

@@ -44,7 +44,8 @@ def test_an_older_repository_keeps_its_edition_until_it_sets_the_key(old):
     assert STOPS not in str(before)
 
     changes = old.set("edition=2").json("plan")["changes"]
-    assert [(one["subject"], one["machines"]) for one in changes if one["machines"]] == [("control plane", 3)]
+    replaced = [(one["subject"], one["machines"]) for one in changes if one["machines"]]
+    assert replaced == [("control plane", 3), ("pool general", 5), ("pool gpu", 7)]  # hardened gains kubelet settings
     assert all(STOPS in line for line in commands(old.render().commit()))
     assert old.set("edition=null").json("plan")["changes"] == []
 

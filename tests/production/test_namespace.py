@@ -8,7 +8,7 @@ from gitops_gen.support.paths import BLUEPRINTS
 from support.repo import EXAMPLES, run, tree
 from support.settings import PROVIDERS
 
-AUTOSCALED = "nodes.extra={role: worker, autoscale: {min: 1, max: 3}}"
+AUTOSCALED = "nodes.extra={role: worker, autoscale: {min: 3, max: 6}}"
 
 
 @pytest.mark.parametrize(

@@ -160,6 +160,7 @@ def test_facts_name_fields_that_exist(provider, crds):
         path
         for path in facts["immutable"]
         if not schema_of("ClusterTemplate", "spec", "template", "spec", *path.split("."))
+        and not schema_of("Cluster", "spec", *path.split("."))
     ] == []
     assert (
         schema_of("MachineTemplate", *facts["image"]["path"].split("/")[1:])["type"] == facts["image"]["schema"]["type"]

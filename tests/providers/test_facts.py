@@ -23,7 +23,9 @@ LISTS = (
 )
 # A webhook fills these in, so the CRD does not show them.
 FROM_A_WEBHOOK = ("identityRef", "azureEnvironment", "networkSpec.apiServerLB", "network.firewall")
-FROM_A_MACHINE_WEBHOOK = {"backend"}
+FROM_A_MACHINE_WEBHOOK = {"backend", "/template", "/template.metadata"}
+# A patch of the class sets these on the AzureCluster, and its template lacks them.
+ONLY_IN_THE_CLUSTER = {"networkSpec.apiServerLB.frontendIPs", "networkSpec.vnet.name", "networkSpec.vnet.resourceGroup"}
 
 
 def fields_of(crds, facts, kind):
@@ -44,7 +46,7 @@ def fields_of(crds, facts, kind):
 def test_each_path_is_a_field(crds, provider):
     facts = FACTS[provider]
     listed = {path for name in LISTS for path in facts.get(name, [])}
-    assert listed - fields_of(crds, facts, "ClusterTemplate").keys() == set()
+    assert listed - fields_of(crds, facts, "ClusterTemplate").keys() <= ONLY_IN_THE_CLUSTER
     for kind in ("Cluster", "Machine"):
         rules = facts.get(f"{kind.lower()}Refusals", [])
         assert (
@@ -71,7 +73,8 @@ def test_each_default_is_the_crds(crds, provider):
             assert fields[path].get("default", value if is_unseen else None) == value, path
     machine = fields_of(crds, facts, "MachineTemplate")
     listed = facts.get("machineDefaults", {}).keys() - FROM_A_MACHINE_WEBHOOK
-    assert {path for path, schema in machine.items() if "default" in schema} == listed
+    defaulted = {path for path, schema in machine.items() if "default" in schema}
+    assert listed == (set() if provider == "azure" else defaulted)  # there, every new template replaces machines
 
 
 def test_openstack_lists_every_field_because_its_webhook_refuses_all_but_a_few(crds):

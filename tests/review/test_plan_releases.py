@@ -34,6 +34,15 @@ class Rendering:
         return command.startswith(f"objects=$(helm template {chart}")
 
 
+class Strays:
+    """Equal to a command that deletes what Flux leaves of a moved release. The tests of the controllers run it."""
+
+    def __eq__(self, command):
+        return bool(
+            re.search(r"--selector helm.toolkit.fluxcd.io/name=.*release-namespace==.*\| kubectl.* delete", command)
+        )
+
+
 def said_of(repo, addon):
     plan, subject = repo.json("plan"), f"add-on {addon}"
     changes = [(change["level"], change["effect"]) for change in plan["changes"] if change["subject"] == subject]
@@ -46,7 +55,7 @@ def said_of(repo, addon):
         (FLUX, "addons.web.version=2.0.0", UPGRADED, []),
         (FLUX, "addons.web.repo=https://mirror.example.com", ("safe", "gets its chart from another repository"), []),
         (FLUX, FORKED, REINSTALLED, []),
-        (FLUX, MOVED, REINSTALLED, []),
+        (FLUX, MOVED, REINSTALLED, [Strays()]),
         (FLUX, OFF, GONE, [f"kubectl delete {RELEASE} --ignore-not-found", Rendering()]),
         (FLUX, "addons.web.delivery=helm", ("disruptive", "is handed over to another delivery"), [HAND_OVER]),
         (ARGO_CD, "addons.web.version=2.0.0", UPGRADED, []),
@@ -66,7 +75,7 @@ def test_a_referenced_chart(new, gitops, setting, change, commands):
 def test_having_flux_uninstall_the_cni_is_destructive(new):
     repo = new("gitops: {engine: flux}\nnetwork: {cni: cilium}", commit=True).set("addons.cilium.namespace=cilium")
     changes = [("destructive", f"{REINSTALLED[1]}, and nodes depend on it"), ("safe", "adds 1 object")]
-    assert said_of(repo, "cilium") == (changes, [])
+    assert said_of(repo, "cilium") == (changes, [Strays()])
 
 
 def test_a_bundled_chart_that_the_script_moves_leaves_its_old_release(new):

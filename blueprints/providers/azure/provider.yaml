@@ -60,11 +60,10 @@ clusterDefaults:
   networkSpec.apiServerLB.idleTimeoutInMinutes: 4
   networkSpec.apiServerLB.sku: Standard
   networkSpec.apiServerLB.type: Public
+# The webhook makes up an SSH key for each new template, so even a default that is written out replaces machines.
 machineDefaults:
   /template: {}
   /template.metadata: {}
-  identity: None
-  osDisk.osType: Linux
 clusterRefusals:
   - {path: cloudProviderConfigOverrides, reason: its webhook takes the field in a new cluster for a change}
   - {path: identityRef.kind, values: [null, "*"], unless: [{kind: AzureClusterIdentity}], reason: it must be AzureClusterIdentity}

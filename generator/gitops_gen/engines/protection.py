@@ -48,6 +48,11 @@ def protected(obj: Obj) -> Obj:
     return with_metadata(obj, annotations=notes | marks)
 
 
+def sync_options(body: Obj) -> set[str]:
+    """Those that the object asks of Argo CD."""
+    return {option.strip() for option in str(annotations_of(body).get(ARGO_OPTIONS)).split(",")}
+
+
 def _with_options(written: object, *ours: str) -> str:
     """Ours, then those of a comma-separated list that set something else."""
     taken = {"", *(option.partition("=")[0] for option in ours)}

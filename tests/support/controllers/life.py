@@ -67,6 +67,8 @@ class Life:
 
     def shell(self, commands):
         """As the manual says to run a clean-up: with Helm, and with the workload cluster's kubeconfig in a file."""
+        # The workload cluster has no controller that would finish the deletion of a namespace.
+        commands = commands.replace("kubeconfig delete namespace/", "kubeconfig delete --wait=false namespace/")
         secret = self.api.management.find("Secret", "demo", "demo-kubeconfig")
         self.repo.write("demo.kubeconfig", decoded(secret)["value"])
         self.api.management.shell(f"PATH={shlex.quote(str(program('helm').parent))}:$PATH\n{commands}", self.repo.root)

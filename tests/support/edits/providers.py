@@ -67,7 +67,7 @@ EDITS = [
         "aws",
         "field in no list",
         "disruptive",
-        "provider.spec.s3Bucket={name: boot}",
+        "provider.spec.s3Bucket={name: boot, presignedURLDuration: 10m}",
         certain=False,
         says="s3Bucket.name",
     ),

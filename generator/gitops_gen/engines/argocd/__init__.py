@@ -11,7 +11,7 @@ from gitops_gen.engines import commands, referenced_charts
 from gitops_gen.engines.argocd.objects import REGISTRATION, SYNC_OPTIONS, emit, prunes_addon
 from gitops_gen.engines.common import engine_namespace
 from gitops_gen.engines.manner import Manner
-from gitops_gen.engines.protection import ARGO_OPTIONS
+from gitops_gen.engines.protection import sync_options
 from gitops_gen.engines.reasons import MARKED, UNSYNCED, Reason
 from gitops_gen.engines.referenced_charts import LASTING_OBJECTS
 from gitops_gen.model.layout import CRS, DeliverableKey
@@ -41,7 +41,7 @@ class ArgoCd:
     emit = staticmethod(emit)
 
     def manner_of(self, body: Obj) -> Manner:
-        notes, options = annotations_of(body), _sync_options(body)
+        notes, options = annotations_of(body), sync_options(body)
         if ARGO_HOOK in notes or notes.get(HELM_HOOK, "crd-install") != "crd-install":
             return Manner.HOOK
         if "Replace=true" not in options:  # a server-side apply cannot be forced
@@ -50,7 +50,7 @@ class ArgoCd:
         return Manner.FORCE if is_deleted else Manner.REPLACE
 
     def spares(self, body: Obj) -> bool:
-        return "Prune=false" in _sync_options(body)
+        return "Prune=false" in sync_options(body)
 
     def why_left(self, old: Placed, after: State) -> Reason | None:
         if self.spares(old.body):
@@ -109,7 +109,3 @@ class ArgoCd:
     def teardown(self, _comparison: Comparison, _objects: list[Placed]) -> Iterator[Leftover]:
         """It has no releases: a chart is a source of an Application."""
         return iter(())
-
-
-def _sync_options(body: Obj) -> set[str]:
-    return {option.strip() for option in str(annotations_of(body).get(ARGO_OPTIONS)).split(",")}

@@ -19,13 +19,13 @@ from gitops_gen.engines.common import (
     short_name,
     synced_addons,
 )
-from gitops_gen.engines.protection import ARGO_COMPARISON, protected
+from gitops_gen.engines.protection import ARGO_COMPARISON, protected, sync_options
 from gitops_gen.model.build import Build, Deliverable, Folder, Manifest, Output
 from gitops_gen.model.delivered import Permission, Scope
 from gitops_gen.model.layout import BOOTSTRAP, GITOPS, MANAGEMENT, DeliverableKey
 from gitops_gen.support import yamlio
 from gitops_gen.support.kube.merge import merge_objects
-from gitops_gen.support.kube.objects import Identity, Obj
+from gitops_gen.support.kube.objects import Identity, Obj, with_metadata
 
 SYNC_OPTIONS = ("ServerSideApply=true", "SkipDryRunOnMissingResource=true")
 REGISTRATION = DeliverableKey("management", "argocd-registration")  # the cluster's own Application syncs it
@@ -97,6 +97,10 @@ def _addon(build: Build, deliverable: Deliverable) -> Manifest:
     application = _application(
         build, short_name(deliverable), _PROJECTS[deliverable.side], sources, destination, **automated
     )
+    if any("Force=true" in sync_options(manifest.body) for manifest in deliverable.manifests):
+        # The dry run fails on the very change for which the object is forced, and Argo CD then syncs nothing.
+        by_client = {ARGO_COMPARISON: "ServerSideDiff=false"}
+        application = application.with_body(with_metadata(application.body, annotations=by_client))
     if deliverable.autoscaled:
         application = application.with_body(merge_objects(application.body, _keeping_replicas(deliverable)))
     if chart:  # deleting it runs the chart's delete hooks, finalizer or not, and Calico's takes the network down

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import graphlib
 import operator
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -109,6 +110,14 @@ class Flux:
         elif comparison.after.fetcher(deliverable) != self.name:
             what += ", and would undo the new delivery's changes. This suspends and deletes it, and uninstalls nothing."
             yield Leftover(what, _abandon(kubectl, [release]), Step.ENGINE)
+        elif (old := comparison.before.lock.units[deliverable].namespace) != (
+            comparison.after.lock.units[deliverable].namespace
+        ):
+            what = (
+                f"Objects of {subject_of(deliverable)} stay in the namespace {old} if its chart gives them no "
+                "namespace, because Flux looks for them in the new one. After the move, this deletes all but volumes."
+            )
+            yield Leftover(what, _delete_strays(comparison.kubectl(deliverable.side), release, old), Step.REMAINS)
 
     def disarm(self, _kubectl: list[str], _objects: list[Placed]) -> str:
         """The `deletionPolicy` of each Kustomization sees to that."""
@@ -138,6 +147,17 @@ def _abandon(kubectl: list[str], releases: list[Identity]) -> str:
         for one in releases
     ]
     return f"{commands.patch(kubectl, releases, _SUSPEND)} && {commands.delete(kubectl, [*releases, *charts])}"
+
+
+def _delete_strays(kubectl: list[str], release: Identity, namespace: str) -> str:
+    """Helm's annotation tells them from objects that the new release puts in the same namespace."""
+    listing = shlex.join([*kubectl, "api-resources", "--namespaced", "--verbs=list,delete", "--output=name"])
+    kinds = f'"$({listing} | grep -vx persistentvolumeclaims | paste -s -d , -)"'
+    labels = f"helm.toolkit.fluxcd.io/name={release.name},helm.toolkit.fluxcd.io/namespace={release.namespace}"
+    old = rf'.items[?(@.metadata.annotations.meta\.helm\.sh/release-namespace=="{namespace}")]'
+    options = ["--namespace", namespace, "--selector", labels, f"--output=jsonpath={{range {old}}}{{@}}{{end}}"]
+    delete = shlex.join([*kubectl, "delete", "--ignore-not-found", "--filename", "-"])
+    return f"{shlex.join(kubectl)} get {kinds} {shlex.join(options)} | {delete}"
 
 
 def _needs_uninstall(release: Obj, after: State) -> bool:

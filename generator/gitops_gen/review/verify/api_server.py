@@ -11,7 +11,7 @@ from gitops_gen.errors import HostError, Problem
 from gitops_gen.review.report import Report
 from gitops_gen.review.rig import Client, Rig
 from gitops_gen.review.rig.kubeadm import Machine
-from gitops_gen.review.verify.flags import flags_of
+from gitops_gen.review.verify.flags import flags_of, refused
 from gitops_gen.support import yamlio
 from gitops_gen.support.kube.cluster_api import file_contents
 from gitops_gen.support.kube.control_plane import API_SERVER
@@ -51,13 +51,14 @@ def api_servers(rig: Rig, node: Machine, pods: dict[str, Obj], report: Report) -
 
 
 def trial_of(node: Machine, pods: dict[str, Obj]) -> Trial:
-    """A flag that this kube-apiserver lacks is reported by `flags.check`, and would hide any other fault here."""
+    """`flags.check` reports a flag that this kube-apiserver cannot parse. Here it would hide any other fault."""
     containers = maps_at(pods.get(API_SERVER.pod), "spec", "containers")
     command: list[str] = next((one["command"] for one in containers if one.get("name") == API_SERVER.pod), [])
     kubeadms = dict(word.removeprefix("--").partition("=")[::2] for word in command)
     given = {name: kubeadms[name] for name in _OF_KUBEADM if name in kubeadms}
     given |= component_flags(node.group.kubeadm, API_SERVER) if command else {}
-    known = flags_of(API_SERVER.pod)
+    unread = {flag.name for flag, _ in refused(node.group.kubeadm) if flag.program == API_SERVER.pod}
+    known = set(flags_of(API_SERVER.pod)) - unread
     values = {name: _value_here(node, name, value) for name, value in given.items() if name in known}
     return Trial(
         [f"--{name}={value}" for name, value in values.items() if value is not None],

@@ -27,7 +27,7 @@ class _Flag(NamedTuple):
 
 def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> None:
     """`spec` is what kubeadm gets from `template`. With skew, a flag may be newer than our programs."""
-    for flag, complaint in _refused(spec):
+    for flag, complaint in refused(spec):
         if not re.search("unknown flag|flag provided but not defined", complaint):
             report.problems.append(template.problem(f"{flag.program} cannot read the value of {flag}"))
         elif flag.program == ETCD.pod:
@@ -38,7 +38,7 @@ def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> Non
             (report.warnings if is_skewed else report.problems).append(problem)
 
 
-def _refused(spec: Obj) -> Iterator[tuple[_Flag, str]]:
+def refused(spec: Obj) -> Iterator[tuple[_Flag, str]]:
     given: dict[str, set[_Flag]] = {}
     for program, path in FLAG_LISTS:
         for name, value in by_name(spec, *path).items():
