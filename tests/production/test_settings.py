@@ -67,6 +67,10 @@ def test_no_proxy_is_worked_out(provider, nodes, more):
     assert configure(on(provider, text)).context["proxy"]["direct"] == [*ours, *more, ".corp"]
 
 
+def test_a_time_server_can_be_an_address():
+    assert findings(on("aws", "nodeDefaults: {ntp: [10.0.0.1, 0.pool.example.com, '2001:db8::1']}")) == []
+
+
 def test_the_image_follows_the_version_and_the_region():
     text = """
     nodeDefaults:

@@ -12,7 +12,7 @@ from gitops_gen.spec import Config
 from gitops_gen.spec.defaults import MACHINE_ROLES
 from gitops_gen.spec.machine_text import is_host
 from gitops_gen.spec.pools import entries
-from gitops_gen.support.yamlio.scalars import needs_quotes
+from gitops_gen.support.yamlio.scalars import resolve
 
 _KEY = re.compile(r"([-a-z0-9@.]+) +([A-Za-z0-9+/]+=*)( .*)?")
 _COMMENT = re.compile(r"[-A-Za-z0-9@._+=,()/ ]*")
@@ -26,11 +26,16 @@ def users_can_log_in(config: Config) -> Iterator[Problem]:
             if user["name"] in seen:
                 yield config.problem((*at, "name"), f"{user['name']} is listed twice", "keep one of the two")
             seen.add(user["name"])
-            for name in filter(needs_quotes, filter(None, [user["name"], *user["groups"]])):
+            for name in filter(_is_no_text, filter(None, [user["name"], *user["groups"]])):
                 yield config.problem(at, f"cloud-init would not read {name} as a name", "choose another")
             for number, key in enumerate(user["sshKeys"]):
                 if key and (fault := _key_fault(key.strip())):
                     yield config.problem((*at, "sshKeys", number), *fault)
+
+
+def _is_no_text(word: str) -> bool:
+    """As YAML reads `no` or `null`."""
+    return not isinstance(resolve(word), str)
 
 
 def _key_fault(key: str) -> tuple[str, str] | None:
@@ -61,7 +66,7 @@ def _holds_a_whole_key(kind: str, encoded: str) -> bool:
 def time_servers_are_hosts(config: Config) -> Iterator[Problem]:
     for path, entry in entries(config, *MACHINE_ROLES):
         for index, server in enumerate(entry["ntp"]):
-            if server and (not is_host(server.lower()) or needs_quotes(server)):
+            if server and (not is_host(server.lower()) or _is_no_text(server)):
                 hint = "write a host name or an address, with no port"
                 yield config.problem((*path, "ntp", index), "cloud-init would not read this as a time server", hint)
 

@@ -11,6 +11,8 @@ from gitops_gen.state.fields import with_defaults
 from gitops_gen.state.findings import Change, Level
 from gitops_gen.support.kube.objects import Obj, dig
 
+_AROUND_THE_SPEC = ("machine template", "template")
+
 
 def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
     if comparison.is_another_provider:
@@ -25,9 +27,9 @@ def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
         for part in ("machine", "kubeadm")
     ]
     pairs += [
-        (pool.name, *(dig(group.content, "machine template", "template") for group in pair), {})
+        (pool.name, dig(was.content, *_AROUND_THE_SPEC), dig(now.content, *_AROUND_THE_SPEC), {})
         for pool in comparison.pools
-        for pair in pool.kept
+        for was, now in pool.kept
     ]
     found = {
         (subject, path): lost
