@@ -45,7 +45,7 @@ class Rig:
 
     def __init__(self) -> None:
         self._stack = contextlib.ExitStack()
-        self._numbers = itertools.count()
+        self._numbers, self._api_numbers = itertools.count(), itertools.count()
         self._running: dict[subprocess.Popen[bytes], Path] = {}
         self._etcd = ""
         self.folder = Path(self._stack.enter_context(temporary_folder("gitops-gen-rig-")))
@@ -139,7 +139,7 @@ class Rig:
         return self._etcd
 
     def _api_server(self, extra: Sequence[str]) -> Client:
-        folder = self.folder / f"api-{next(self._numbers)}"
+        folder = self.folder / f"api-{next(self._api_numbers)}"
         folder.mkdir()
         port, token = free_port(), secrets.token_hex(16)
         (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
