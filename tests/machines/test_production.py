@@ -32,7 +32,14 @@ def test_the_kubelet_the_user_the_mirror_and_the_issuer_work(cluster):
     assert f"NTP={lan.GATEWAY}" in worker.run("systemd-analyze cat-config systemd/timesyncd.conf")
 
     worker.run("/usr/sbin/sshd -p 2222 -o UsePAM=yes")  # as in a real image. The guest's own server has no PAM
-    as_ops = ["ssh", "-p2222", "-oControlPath=none", *worker.ssh[1:-1], f"ops@{worker.address}"]
+    as_ops = [
+        "ssh",
+        "-p2222",
+        "-oControlPath=none",
+        "-oConnectionAttempts=60",
+        *worker.ssh[1:-1],
+        f"ops@{worker.address}",
+    ]
     assert call(*as_ops, "id -Gn; sudo id -un", timeout=600).split() == ["ops", "adm", "root"]
 
     authority = company.authority()
