@@ -12,6 +12,6 @@ def serve_s3(rig, folder, authority):
     """Its port on loopback."""
     port, tls = free_port(), [f"--cert={authority.cert}", f"--key={authority.key}"]
     options = ["--config=/dev/null", f"--addr=127.0.0.1:{port}", f"--auth-key={','.join(LOGIN.values())}"]
-    rig.start([program("rclone"), "serve", "s3", folder, *options, *tls, "--dir-cache-time=0", "--cache-dir=rclone"])
+    rig.start([program("rclone"), "serve", "s3", folder, *options, *tls, "--dir-cache-time=10s", "--cache-dir=rclone"])
     rig.wait_for("the S3 server", lambda: socket.create_connection(("127.0.0.1", port)).close() or True)
     return port
