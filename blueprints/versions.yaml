@@ -13,7 +13,43 @@ charts:
   openstack-cloud-controller: 2.36.0
   vsphere-cloud-controller: 1.36.0
 
-# The oldest minor on which upstream tests the version above. An older cluster gets a warning.
+  # The catalogue.
+  aws-csi: 2.64.0
+  azure-csi: 1.34.5
+  cert-manager: v1.21.1
+  envoy-gateway: v1.9.0
+  external-dns: 1.21.1
+  external-secrets: 2.9.0
+  gpu-operator: v26.7.0
+  kube-prometheus-stack: 88.5.3
+  metallb: 0.16.1
+  metrics-server: 3.13.1
+  openstack-csi: 2.36.0
+
+# For a minor on which upstream does not test the version above, the version that takes its place.
+olderCharts:
+  calico: {"1.31": v3.30.7, "1.32": v3.31.7, "1.33": v3.31.7}
+  cert-manager: {"1.31": v1.19.6, "1.32": v1.20.3}
+  # Cilium can be upgraded only by one minor at a time.
+  cilium: {"1.31": 1.18.17, "1.32": 1.19.12}
+  descheduler: {"1.31": 0.31.0, "1.32": 0.32.2, "1.33": 0.33.0, "1.34": 0.34.0, "1.35": 0.35.1}
+  envoy-gateway: {"1.31": v1.6.7, "1.32": v1.8.3}
+  # Upstream tested only its 0.x versions below 1.34, and those get no more fixes.
+  external-secrets: {"1.31": 2.6.0, "1.32": 2.6.0, "1.33": 2.6.0, "1.34": 2.6.0, "1.35": 2.8.0}
+  gpu-operator: {"1.31": v25.10.1, "1.32": v26.3.3}
+  openstack-csi: {"1.31": 2.31.8, "1.32": 2.32.2, "1.33": 2.33.1, "1.34": 2.34.3, "1.35": 2.35.0}
+
+# By version of a chart, the tag of an image that it brings. `show images` needs these, because no object in git has them.
+chartImages:
+  cilium-envoy:
+    1.18.17: v1.38.9-1794525428-787f14010d2a4ee23e811891f59b40baf56d04cd@sha256:711f7c0b1653b84dec7dc9fc19333abc93a0283474e40e6cb542bfb0d7a2527b
+    1.19.12: v1.39.6-1797429936-be3ad306cce229ce1db92133f22896ce20ebaae8@sha256:1e8c95f83ea8b4837790e8277d0cacf585e8dfca29bcb0807967bc1a2c6e8411
+    1.20.1: v1.37.5-1786810558-766ccfb37260a43e9d228837aa84ce3faf9f64e7@sha256:75b8094c7127736a2ffd2dce3945e0931cb6df21b0372ff661940eca26730b91
+  envoy: {v1.6.7: distroless-v1.36.6, v1.8.3: distroless-v1.38.3, v1.9.0: distroless-v1.39.0}
+  tigera-operator: {v3.30.7: v1.38.13, v3.31.7: v1.40.15, v3.32.1: v1.42.3}
+
+# The oldest minor on which upstream tests the version under `charts`. A cluster of the first edition has that version
+# on an older minor too, because a running CNI must not be downgraded, and gets a warning.
 testedFrom:
   calico: "1.34"
   cilium: "1.33"

@@ -46,7 +46,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("server"):  # by hand, so it may run verify in a child process
             platforms.skip_unless_verify_runs(item)
-        if any(map(item.get_closest_marker, ("controllers", "machines"))) or servers.is_needed_by(item):
+        if any(map(item.get_closest_marker, ("charts", "controllers", "machines"))) or servers.is_needed_by(item):
             item.add_marker("server")
 
 

@@ -18,9 +18,10 @@ cluster:
   podSecurity: section('podSecurity', description='The cluster-wide Pod Security default. `kube-system` is exempt.')
   telemetry: section('telemetry', description='Metrics, and the TAS policies over them.')
   cells: map(include('cell'), key=name(), required=False, description='Named classes of nodes.')
-  addons: map(section('addon'), key=name(max=53), required=False, description='Bundled add-ons and any other chart, by name.')
+  addons: map(section('addon'), key=name(max=53), required=False, description='Bundled add-ons, those of the catalogue, and any other chart, by name.')
   overlays: list(str(min=1), required=False, description='Names of bundled overlays, or paths of folders, applied in order.')
   images: section('images', description='Where images come from.')
+  charts: section('gitops-gen.charts', added=True, description='Where remote charts come from.')
   secrets: section('secrets', description='Exceptions to the rule that git holds no Secret.')
   review: section('review', description='Pull-request checks.')
   settings: section('settings', description="The settings of the repository's own blueprint.")
@@ -43,5 +44,9 @@ podSecurity:
 
 images:
   mirror: str(required=False, pattern='[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([-._]+[a-z0-9]+)*)*/?', example='registry.example.com/mirror', description='A registry prefix for every image that we control.')
+
+gitops-gen.charts:
+  mirror: str(required=False, pattern='(oci|https?)://[-a-zA-Z0-9.]+(:[0-9]+)?(/[-a-zA-Z0-9._~]+)*/?', max=1024, example='oci://registry.example.com/charts', description='One repository that holds every remote chart under its own name.')
+  secretRef: str(pattern='[a-z0-9]([-a-z0-9.]*[a-z0-9])?', max=253, required=False, example='chart-mirror', description="The Secret with the engine's login to that mirror.")
 
 settings: {}

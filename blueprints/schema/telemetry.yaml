@@ -4,9 +4,14 @@ telemetry:
   scrapeJobs: map(include('scrape'), key=name(), required=False, description='More exporters to scrape, by job name.')
   textFiles: map(str(min=1), key=str(pattern='[-A-Za-z0-9_]+', example='site'), required=False, description='Metrics in text format that node-exporter publishes on every node, by file name.')
   whenUnavailable: enum('wait', 'ignore', default='wait', description='While TAS is down, pods that ask for it stay Pending, or are scheduled without it.')
+  prometheus: include('gitops-gen.prometheus', required=False, added=True, description='A Prometheus that you run. TAS reads from it, and the bundled one is not installed.')
+
+gitops-gen.prometheus:
+  url: str(pattern='https?://[^/?#@\\s]+(/[^?#\\s]*)?', max=1024, example='http://prometheus.monitoring.svc:9090', description='Its address, as a pod of the cluster reaches it.')
+  nodeLabel: str(pattern='[a-zA-Z][a-zA-Z0-9_]*', max=200, default='instance', example='node', description="The label that holds the node's name in its series, `up` included.")
 
 metric:
-  query: str(min=1, required=False, description='The name of a series, or any PromQL that keeps the `instance` label.')
+  query: str(min=1, required=False, description='The name of a series, or any PromQL that keeps the label of the node, which is `instance` by default.')
   preset: enum('load', 'free_memory', 'temperature', 'power', required=False, description='A ready query, in place of `query`.')
   labels: map(str(), key=str(pattern='[a-zA-Z_][a-zA-Z0-9_]*', example='chip'), required=False, description='Label matchers. A value may start with `!=`, `=~` or `!~`.')
   rate: str(pattern='[1-9][0-9]{0,3}[smh]', example='2m', required=False, description='For a counter, the window of its rate per second.')

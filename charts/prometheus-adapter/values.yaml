@@ -6,11 +6,12 @@ image:
 imagePullSecrets: []
 
 prometheus:
-  # Its `instance` label must hold the name of the node.
   url: http://prometheus.monitoring.svc:9090
+  # The label that holds the name of the node.
+  nodeLabel: instance
 
 # Node metrics by name. The metric is offered while `seriesQuery` finds a series. `metricsQuery` is
-# the adapter's query template, and must give one sample for each `instance`.
+# the adapter's query template, and must give one sample for each node.
 nodeMetrics:
   # Keep at least one: with no rule the adapter serves no API, which breaks discovery for the whole cluster.
   scrape_up:

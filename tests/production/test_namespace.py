@@ -29,8 +29,11 @@ def test_the_name_as_the_namespace_changes_nothing(new):
 
 
 def test_plan_blocks_a_move_and_says_that_the_old_cluster_stays(new):
-    plan = new(commit=True).set("namespace=team-a").json("plan", code=1)
-    assert [(change["level"], change["id"]) for change in plan["changes"]] == [("blocked", "namespace:team-a")]
+    repo = new(commit=True).set("namespace=team-a")
+    plan = repo.json("plan", code=1)
+    assert (plan["changes"][0]["level"], plan["changes"][0]["id"]) == ("blocked", "namespace:team-a")
+    accepted = repo.set("review.accept=[namespace:team-a]").json("plan", "--fail-on", "destructive", code=1)
+    assert [one["machines"] for one in accepted["changes"] if one["level"] == "destructive"] == [4]
     assert any("keeps running" in one["what"] for one in plan["leftBehind"])
 
 

@@ -193,6 +193,10 @@ FINDINGS = [
         "network.pods: 172.20.1.0/24 overlaps",
     ),
     (on("azure", spec={"networkSpec": PRIVATE}), "warning: provider.spec.networkSpec.apiServerLB.type: behind"),
+    (
+        on("azure", loadBalancer="public", spec={"networkSpec": PRIVATE}),
+        "warning: provider.spec.networkSpec.apiServerLB.type: behind",
+    ),
     (on("azure", HOSTS, spec={"networkSpec": PRIVATE | {"controlPlaneOutboundLB": {}}}), None),
     (
         on("gcp", spec={"loadBalancer": {"loadBalancerType": "Internal"}}),

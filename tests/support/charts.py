@@ -1,5 +1,6 @@
 """A small chart, and a chart repository and a registry on loopback that serve it."""
 
+import base64
 import contextlib
 import gzip
 import hashlib
@@ -69,19 +70,25 @@ def archive(files):
 
 
 class ChartServer(ThreadingHTTPServer):
-    """`charts` maps a version of `web` to its files. It answers at `url`, and as the registry `oci`."""
+    """`charts` maps a version of the chart `name` to its files. It answers at `url`, and as the registry `oci`.
+
+    With a `login`, as USER:PASSWORD, it refuses whoever does not give that.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.charts, self.requests = {}, []
+        self.charts, self.requests, self.name, self.login = {}, [], "web", ""
         self.url, self.oci = f"http://127.0.0.1:{self.server_port}", f"oci://127.0.0.1:{self.server_port}/charts"
 
     def resources(self):
         entries = [
-            {"apiVersion": "v2", "name": "web", "version": version, "urls": [f"web-{version}.tgz"]}
+            {"apiVersion": "v2", "name": self.name, "version": version, "urls": [f"web-{version}.tgz"]}
             for version in self.charts
         ]
-        found = {"/index.yaml": json.dumps({"apiVersion": "v1", "entries": {"web": entries}}).encode(), "/v2/": b"{}"}
+        found = {
+            "/index.yaml": json.dumps({"apiVersion": "v1", "entries": {self.name: entries}}).encode(),
+            "/v2/": b"{}",
+        }
         for version, files in self.charts.items():
             content, config = (
                 archive(files),
@@ -111,6 +118,10 @@ def _digest(content):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        wanted = f"Basic {base64.b64encode(self.server.login.encode()).decode()}"
+        if self.server.login and self.headers["Authorization"] != wanted:
+            self.send_error(401)
+            return
         content = self.server.resources().get(self.path)
         self.send_response(404 if content is None else 200)
         self.send_header("Content-Type", _MANIFEST if "/manifests/" in self.path else "application/octet-stream")

@@ -19,7 +19,7 @@ rules:
   metricsQuery: {{ toRawJson $metric.metricsQuery }}
   resources:
     overrides:
-      instance:
+      {{ if eq $.Values.prometheus.nodeLabel "instance" }}instance{{ else }}{{ quote $.Values.prometheus.nodeLabel }}{{ end }}:
         resource: node
 {{- end }}
 {{- with .Values.extraRules }}

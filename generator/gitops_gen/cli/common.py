@@ -9,7 +9,7 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ from gitops_gen.support.words import counted
 
 if TYPE_CHECKING:
     from gitops_gen.pipeline import Outcome
+    from gitops_gen.spec.cluster import ClusterSpec
 
 repository = click.argument(
     "root",
@@ -93,6 +94,24 @@ def printable(text: str) -> str:
 def warn(problems: Iterable[Problem]) -> None:
     for problem in dict.fromkeys(problems):
         click.echo(f"{click.style('warning:', fg='yellow')} {printable(str(problem))}", err=True)
+
+
+def specified(root: Path) -> ClusterSpec:
+    """What the settings add up to, once the warnings about them are printed."""
+    from gitops_gen import pipeline
+    from gitops_gen.spec.accepted import sift
+
+    spec = pipeline.specify(pipeline.configure(root))
+    warn(sift(spec.config.warnings, spec.config.source).unread)
+    return spec
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
+    """A cell with no value gets a dash, unless it is the last."""
+    lines = [heads, *([*(printable(cell or "-") for cell in row[:-1]), printable(row[-1] or "")] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
 def print_json(data: Any) -> None:

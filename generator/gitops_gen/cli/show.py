@@ -9,10 +9,8 @@ from typing import Any
 
 import click
 
-from gitops_gen import pipeline
-from gitops_gen.cli.common import format_option, print_json, repository, warn
+from gitops_gen.cli.common import format_option, print_json, repository, specified
 from gitops_gen.spec import Config
-from gitops_gen.spec.accepted import sift
 from gitops_gen.support import yamlio
 from gitops_gen.support.yamlio.node import child_key
 
@@ -27,6 +25,7 @@ def command() -> None:
       gitops-gen show nodes --format json
       gitops-gen show static-pods --diff
       gitops-gen show secrets
+      gitops-gen show images
     """
 
 
@@ -36,8 +35,7 @@ def command() -> None:
 @click.option("--origins", is_flag=True, help="Say which layer set each value.")
 def show_config(root: Path, style: str, origins: bool) -> None:
     """Print the configuration: every layer merged, with its defaults."""
-    settings = pipeline.specify(pipeline.configure(root)).config
-    warn(sift(settings.warnings, settings.source).unread)
+    settings = specified(root).config
     data = _given(settings.own_keys)
     rows = list(_origins(data, settings, ())) if origins else []
     if style == "json":
@@ -108,3 +106,40 @@ def show_secrets(root: Path, style: str) -> None:
     from gitops_gen.cli.show_secrets import show
 
     show(root, style)
+
+
+@command.command("addons")
+@repository
+@format_option("text", "json")
+def show_addons(root: Path, style: str) -> None:
+    """Print the add-ons that are on, and those that the catalogue offers to this cluster."""
+    from gitops_gen.cli import show_inventory
+
+    show_inventory.show_addons(root, style)
+
+
+@command.command("charts")
+@repository
+@format_option("text", "json")
+def show_charts(root: Path, style: str) -> None:
+    """Print a line for each remote chart: its name, its version, its source, and its target in charts.mirror."""
+    from gitops_gen.cli import show_inventory
+
+    show_inventory.show_charts(root, style)
+
+
+@command.command("images")
+@repository
+@format_option("text", "json")
+def show_images(root: Path, style: str) -> None:
+    """Print a line for each image that the cluster pulls: its source, and its target if images.mirror is set.
+
+    What may be missing from the list goes to standard error.
+
+    \b
+    Example:
+      gitops-gen show images | xargs -n 2 crane copy
+    """
+    from gitops_gen.cli import show_inventory
+
+    show_inventory.show_images(root, style)

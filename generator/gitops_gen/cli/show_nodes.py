@@ -5,10 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from gitops_gen import pipeline
-from gitops_gen.cli.common import print_json, printable, warn
+from gitops_gen.cli.common import print_json, printable, specified
 from gitops_gen.spec import Config
-from gitops_gen.spec.accepted import sift
 from gitops_gen.spec.topology import Deployment, Pool, Topology
 from gitops_gen.support.words import counted, counted_range
 
@@ -16,8 +14,7 @@ Data = dict[str, Any]
 
 
 def show(root: Path, style: str) -> None:
-    spec = pipeline.specify(pipeline.configure(root))
-    warn(sift(spec.config.warnings, spec.config.source).unread)
+    spec = specified(root)
     layout = _layout(spec.config, spec.topology)
     if style == "json":
         print_json(layout)

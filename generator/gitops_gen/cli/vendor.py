@@ -13,17 +13,24 @@ from gitops_gen.scaffold.vendor import vendor
 @click.command("vendor")
 @repository
 @click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
-def command(root: Path, force: bool) -> None:
+@click.option("--only", metavar="NAME", multiple=True, help="Pull only this add-on's chart. It can be repeated.")
+@click.option("--update", is_flag=True, help="Pull only the charts that are vendored already, or must be.")
+def command(root: Path, force: bool, only: tuple[str, ...], update: bool) -> None:
     """Pull every remote chart into charts/, record its digest in the lock, and render.
 
     From then on the chart's objects are in rendered/, where they are patched, checked and reviewed.
+    It signs in with the logins of `helm repo add` and `helm registry login`.
 
     \b
-    Example:
+    Examples:
       gitops-gen vendor && gitops-gen plan
+      gitops-gen vendor --only cert-manager
     """
-    outcome = vendor(root, force=force)
+    outcome = vendor(root, force=force, only=only, update=update)
     print_outcome(outcome)
     for addon, pin in outcome.generated.lock.charts.items():
         if pin.repo:
             click.echo(f"charts/{addon} is {pin.name} {pin.version}, {pin.digest}")
+    for deliverable in outcome.generated.build.deliverables:
+        if deliverable.secret_values and not (only or update):
+            click.echo(f"The chart of {deliverable.name} stays a reference, because Flux reads its valuesFrom.")

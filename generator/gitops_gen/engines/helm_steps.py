@@ -45,4 +45,5 @@ def _helm_arguments(deliverable: Deliverable) -> list[str]:
         source = [f"{chart.repo}/{chart.name}", "--version", chart.version]
     else:
         source = [chart.name, "--repo", chart.repo, "--version", chart.version]
-    return [deliverable.name, *source, "--namespace", deliverable.namespace, "--values", values_file(deliverable.name)]
+    place = ["--namespace", deliverable.namespace, "--values", values_file(deliverable.name)]
+    return [deliverable.name, *source, *place, *(["--wait", "--timeout", "10m"] if deliverable.is_awaited else [])]

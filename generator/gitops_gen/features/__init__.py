@@ -1,6 +1,6 @@
 """One package for each feature, with its rules, checks and plan rules. Its templates are in blueprints/features/."""
 
-from gitops_gen.features import api_server, cells, etcd_data, node_setup, static_pods, telemetry
+from gitops_gen.features import api_server, catalogue, cells, etcd_data, node_setup, static_pods, telemetry
 
 FEATURES = (
     telemetry.FEATURE,
@@ -9,4 +9,5 @@ FEATURES = (
     api_server.FEATURE,
     etcd_data.FEATURE,
     node_setup.FEATURE,
+    catalogue.FEATURE,
 )

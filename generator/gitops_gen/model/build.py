@@ -6,7 +6,7 @@ import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from gitops_gen.errors import Advice, Location, Problem
 from gitops_gen.model.delivered import Permission
@@ -51,6 +51,11 @@ class Manifest:
         return Advice(**vars(self.problem(message, hint)))
 
 
+class SecretKey(NamedTuple):
+    name: str
+    key: str
+
+
 @dataclass(frozen=True)
 class Deliverable:
     """Objects that are delivered together, from one folder: an add-on, or a Cluster API layer."""
@@ -64,6 +69,9 @@ class Deliverable:
     critical: bool = False  # nodes do not become ready without it: the CNI and the cloud controller
     chart: Chart | None = None
     values: dict[str, Any] = field(default_factory=dict)
+    secret_values: tuple[SecretKey, ...] = ()  # more values, which the engine reads for a referenced chart
+    login: str = ""  # the Secret with which the engine fetches a referenced chart
+    is_awaited: bool | None = None  # whether later deliverables wait for its pods. None leaves that to the delivery
     pod_security: str = ""  # the level for its namespace, where the pods in `manifests` do not tell
     autoscaled: tuple[Identity, ...] = ()  # workloads whose live replicas the engine must keep
 

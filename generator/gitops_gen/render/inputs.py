@@ -21,6 +21,7 @@ def files_read(build: Build) -> list[str]:
     written = [os.path.normpath(entry if isinstance(entry, str) else entry["path"]) for entry in entries]
     audit = config.keys["controlPlane"]["audit"]
     written += [os.path.normpath(audit["policy"])] if audit and isinstance(audit["policy"], str) else []
+    written += [os.path.normpath(name) for addon in config.keys["addons"].values() for name in addon["valuesFiles"]]
     in_folders = (name for folder in (RESOURCES, *written) for name in paths.files_under(config.root, folder))
     names += [*written, *(name for name in in_folders if not (_is_hidden(name) or name.lower().endswith(".md")))]
     return sorted({name for name in names if (config.root / name).is_file()})

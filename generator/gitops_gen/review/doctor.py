@@ -12,7 +12,7 @@ from gitops_gen.support import programs
 from gitops_gen.support.paths import cache_dir
 from gitops_gen.support.programs import platforms
 from gitops_gen.support.programs.finder import look_for, version_of
-from gitops_gen.support.programs.installer import lack_of_build
+from gitops_gen.support.programs.installer import lack_of_build, source
 from gitops_gen.support.programs.pins import CHANNEL, PINS, Pin
 
 
@@ -57,7 +57,7 @@ def _program(pin: Pin, install: bool) -> Diagnosis:
             "missing", pin.name, f"{CHANNEL} may have no build for {here}; try: gitops-gen doctor --install"
         )
     if not found:
-        return Diagnosis("later", pin.name, f"{pin.version} will be installed from {CHANNEL} on first use")
+        return Diagnosis("later", pin.name, f"{pin.version} will be installed from {source()} on first use")
     if not (version := version_of(pin, found.path)):
         return Diagnosis("problem", pin.name, f"{found.path} does not run")
     return Diagnosis("ok", pin.name, f"{version}, {found.path} ({found.source})")

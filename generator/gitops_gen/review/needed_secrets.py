@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gitops_gen.engines.common import engine_namespace
 from gitops_gen.model.build import Build, Manifest
 from gitops_gen.model.layout import SIDES
 from gitops_gen.spec import formats
@@ -14,6 +15,7 @@ from gitops_gen.support.kube.cluster_api import kubeadm_spec
 from gitops_gen.support.kube.objects import Obj, containers, dig, maps_at, pod_template
 
 TEMPLATE = "needed-secrets.yaml.j2"
+_LOGIN = ("username", "password")
 # Objects whose controller makes a Secret, and where they name it. Without that field it has the object's name.
 _MAKERS = {
     "Secret": ("metadata", "name"),
@@ -45,7 +47,13 @@ def needed_secrets(build: Build) -> list[Needed]:
     found: dict[tuple[str, str, str], Needed] = {}
     declared = list(_declared(build))
     made |= {("workload", "kube-system", entry["delivers"]) for entry in declared if "delivers" in entry}
-    for secret in [*map(_of_entry, declared), *_named_by_objects(build)]:
+    made |= {
+        (addon.side, addon.namespace, name)
+        for addon in build.spec.addons.values()
+        if addon.is_from_catalogue
+        for name in addon.fields.get("makesSecrets", ())
+    }
+    for secret in [*map(_of_entry, declared), *_of_charts(build), *_of_identities(build), *_named_by_objects(build)]:
         if (key := (secret.cluster, secret.namespace, secret.name)) not in made:
             first = found.setdefault(key, secret)
             found[key] = replace(first, keys=tuple(dict.fromkeys([*first.keys, *secret.keys])))
@@ -63,6 +71,41 @@ def _declared(build: Build) -> Iterator[dict[str, Any]]:
 def _of_entry(entry: dict[str, Any]) -> Needed:
     place = (entry.get("cluster", "management"), entry["namespace"], entry["name"])
     return Needed(*place, tuple(entry.get("keys", ())), entry["purpose"], entry.get("command", "").strip())
+
+
+def _of_charts(build: Build) -> Iterator[Needed]:
+    namespace = build.config.names.namespace
+    for deliverable in build.deliverables:
+        for name, key in deliverable.secret_values:
+            yield Needed("management", namespace, name, (key,), f"Flux reads values of {deliverable.name} from it.")
+        if deliverable.login and (chart := deliverable.chart):
+            if build.config.keys["gitops"]["engine"] == "argocd":
+                yield _login_of_argocd(engine_namespace(build.config), deliverable.login, chart.repo)
+            else:
+                purpose = f"Flux signs in to {chart.repo} with it."
+                yield Needed("management", namespace, deliverable.login, _LOGIN, purpose)
+
+
+def _login_of_argocd(namespace: str, name: str, repo: str) -> Needed:
+    """Argo CD finds a login by its label and by the address in it."""
+    fields = {"type": "helm", "name": name, "url": repo.removeprefix("oci://")}
+    fields |= {"enableOCI": "true"} if repo.startswith("oci://") else {}
+    named = [name, "--namespace", namespace]
+    sources = [
+        *(f"--from-literal={key}={value}" for key, value in fields.items()),
+        *(f"--from-file={k}" for k in _LOGIN),
+    ]
+    create = shlex.join(["kubectl", "create", "secret", "generic", *named, *sources])
+    label = shlex.join(["kubectl", "label", "secret", *named, "argocd.argoproj.io/secret-type=repository"])
+    purpose = f"Argo CD signs in to {repo} with it."
+    return Needed("management", namespace, name, (*fields, *_LOGIN), purpose, f"{create}\n{label}")
+
+
+def _of_identities(build: Build) -> Iterator[Needed]:
+    for addon in build.spec.addons.values():
+        if addon.is_from_catalogue and (name := dig(addon.fields, "identity", "secretRef")):
+            keys = tuple(addon.fields["secretKeys"])
+            yield Needed(addon.side, addon.namespace, name, keys, f"The add-on {addon.name} signs in with it.")
 
 
 def _named_by_objects(build: Build) -> Iterator[Needed]:

@@ -89,7 +89,7 @@ def _in_effect(parent: Node, name: str) -> list[Node]:
 
 
 def path_nodes(written: Node, items: Callable[[Node, str], list[Node]] = _in_effect) -> Iterator[Node]:
-    """The settings that can hold a path: overlays, static-pod patches, the audit policy and local charts."""
+    """The settings that can hold a path: overlays, static-pod patches, the audit policy, local charts and values."""
     nothing = Node([], written.at)
     plane = written.get("controlPlane") or nothing
     yield from (entry for entry in items(written, "overlays") if "/" in entry.text)
@@ -99,6 +99,7 @@ def path_nodes(written: Node, items: Callable[[Node, str], list[Node]] = _in_eff
     for addon in (written.get("addons") or nothing).fields.values():
         if (chart := addon.get("chart")) and not addon.get("repo"):
             yield chart
+        yield from items(addon, "valuesFiles")
 
 
 def _copy(source: Path, names: list[str], target: Path) -> None:

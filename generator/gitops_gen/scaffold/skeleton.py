@@ -15,6 +15,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.blueprint.engine import TextEnvironment, located_errors
 from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.model.build import Build
+from gitops_gen.spec.addons import turned_off
 from gitops_gen.support import paths
 from gitops_gen.support.conflicts import refuse_conflict
 from gitops_gen.support.digests import as_text
@@ -55,7 +56,11 @@ def write(build: Build, root: Path) -> None:
 
 
 def context_of(build: Build) -> dict[str, Any]:
-    return build.spec.context | {"deliveries": [deliverable.delivery for deliverable in build.deliverables]}
+    spec = build.spec
+    return spec.context | {
+        "deliveries": [deliverable.delivery for deliverable in build.deliverables],
+        "known_addons": lambda: [*spec.addons.values(), *turned_off(spec.config, spec.context)],
+    }
 
 
 def _is_blank(name: str, content: bytes, context: dict[str, Any], environment: jinja2.Environment) -> bool:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import logging
-import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gitops_gen import pipeline
-from gitops_gen.errors import CheckError, HostError, InputError, Location, Problem
+from gitops_gen.errors import CheckError, HostError, InputError, Location, Problem, did_you_mean
+from gitops_gen.render.objects.chart_secrets import secret_values
 from gitops_gen.render.objects.chart_sources import Wanted
+from gitops_gen.spec.remote_charts import is_remote
 from gitops_gen.support.charts import Chart
-from gitops_gen.support.charts.chart import read_archive, read_folder
-from gitops_gen.support.disk import temporary_folder
-
-_NOT_THERE = re.compile(r'chart ".*" (version ".*" )?not found|: not found$', re.MULTILINE)
+from gitops_gen.support.charts.chart import read_folder
 
 
 @dataclass
@@ -25,10 +24,10 @@ class Puller:
 
     def pull(self, wanted: Wanted) -> Chart:
         chart = wanted.chart
-        key = (chart.repo, chart.name, chart.version)
+        key = (wanted.repo, chart.name, chart.version)
         if key not in self.pulled:
-            logging.getLogger("gitops_gen").info("vendoring %s %s from %s", chart.name, chart.version, chart.repo)
-            self.pulled[key] = _download(wanted.addon, chart)
+            logging.getLogger("gitops_gen").info("vendoring %s %s from %s", chart.name, chart.version, wanted.repo)
+            self.pulled[key] = _download(wanted)
         return replace(chart, files=self.pulled[key])
 
     def when_needed(self, wanted: Wanted) -> Chart | None:
@@ -36,19 +35,26 @@ class Puller:
         return self.pull(wanted) if (wanted.must_be_vendored or wanted.pin) and not wanted.is_pinned else None
 
 
-def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
-    """Pull every remote chart that charts/ does not hold intact, and render."""
+def vendor(root: Path, *, force: bool = False, only: Collection[str] = (), update: bool = False) -> pipeline.Outcome:
+    """Pull every remote chart that charts/ does not hold intact, and render.
+
+    `only` names the add-ons to pull. With `update`, a chart that is only referenced stays so if it can.
+    """
     puller = Puller()
+    if only:
+        _check_names(root, only)
 
     def pull(wanted: Wanted) -> Chart | None:
         chart, pin = wanted.chart, wanted.pin
+        if (only and wanted.addon not in only) or (update and not (pin or wanted.must_be_vendored)):
+            return None
         if not (pin and wanted.is_pinned):
             return puller.pull(wanted)
         found = read_folder(root, chart.folder)
         if replace(chart, files=found).digest == pin.digest:
             return None
         if (pulled := puller.pull(wanted)).digest != pin.digest:
-            message = f"{chart.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
+            message = f"{wanted.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
             hint = f"find out why; to accept them, remove charts.{wanted.addon} from the lock and vendor again"
             raise CheckError(Problem(message, key=f"addons.{wanted.addon}", hint=hint))
         if strangers := sorted(found.keys() - pulled.files.keys()):
@@ -59,18 +65,22 @@ def vendor(root: Path, *, force: bool = False) -> pipeline.Outcome:
     return pipeline.render(root, pipeline.Options(force=force, pull=pull))
 
 
-def _download(addon: str, chart: Chart) -> dict[str, bytes]:
-    from gitops_gen.support.programs import helm
+def _check_names(root: Path, names: Collection[str]) -> None:
+    spec = pipeline.specify(pipeline.configure(root))
+    remote = [name for name, addon in spec.addons.items() if is_remote(addon)]
+    for name in names:
+        if name not in remote:
+            message = f"--only: no add-on called {name} is on and has a remote chart"
+            raise InputError(Problem(message, hint=did_you_mean(name, remote)))
+        if secret_values(spec.config, name):
+            message = "Flux reads these values when it installs the chart, so the chart cannot be vendored"
+            raise InputError(spec.config.problem(("addons", name, "valuesFrom"), message, "leave it out of --only"))
 
-    with temporary_folder() as folder:
-        try:
-            return read_archive(helm.pull(chart.name, chart.repo, chart.version, Path(folder)))
-        except (HostError, InputError) as error:
-            raise type(error)(*(replace(problem, key=f"addons.{addon}") for problem in error.problems)) from None
-        except helm.HelmError as error:
-            if _NOT_THERE.search(str(error)):
-                message = f"{chart.repo} has no chart {chart.name} of version {chart.version}"
-                raise InputError(Problem(message, key=f"addons.{addon}", hint="check chart and version")) from None
-            message = f"cannot pull {chart.name} {chart.version} from {chart.repo}"
-            hint = f"Helm says: {' '.join(str(error).split())}\ncheck the address, the network and Helm's login"
-            raise HostError(Problem(message, key=f"addons.{addon}", hint=hint)) from None
+
+def _download(wanted: Wanted) -> dict[str, bytes]:
+    from gitops_gen.support.charts import repositories
+
+    try:
+        return repositories.download(wanted.repo, wanted.chart.name, wanted.chart.version)
+    except (HostError, InputError) as error:
+        raise type(error)(*(replace(problem, key=f"addons.{wanted.addon}") for problem in error.problems)) from None

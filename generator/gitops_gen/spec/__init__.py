@@ -9,7 +9,7 @@ from typing import cast
 
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, MissingKey, Problem, did_you_mean, raise_if_any
-from gitops_gen.spec import defaults, formats, images, layers, list_keys, references
+from gitops_gen.spec import defaults, formats, images, layers, list_keys, references, values_files
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.keys import Keys
 from gitops_gen.spec.schema import load_schema, read
@@ -40,13 +40,15 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
     raise_if_any(reference_problems)
     source, list_findings = list_keys.resolve(source, schema)
     source, image_problems = (source, []) if "images" in taken.get("machine", ()) else images.choose(source, schema)
+    source, file_problems = (
+        (source, []) if "valuesFiles" in taken.get("addon", ()) else values_files.resolve(source, root)
+    )
     reading = read(schema, "cluster", source)
-    problems += [*image_problems, *defaults.once_for_all_entries(reading.problems, source)]
+    problems += [*image_problems, *file_problems, *defaults.once_for_all_entries(reading.problems, source)]
     keys = read_without(taken, schema, "cluster", source) if taken else reading.data
-    for data in (reading.data, keys):
+    for data in (reading.data, keys) if taken else (keys,):
         defaults.fill(data)
-    config = Config(cast("Keys", keys), reading.data, source, root, blueprint, edition, overlays)
-    config = replace(config, is_complete=not problems)
+    config = Config(cast("Keys", keys), reading.data, source, root, blueprint, edition, overlays, (), not problems)
     # Rules also run beside known problems, so that the user gets all of them at once.
     findings = (found for rule in (*rules_in(f"{__name__}.rules"), *more_rules) for found in rule(config))
     warnings = raise_if_any([*problems, *list_findings, *_without_echoes(findings, problems, reading.incomplete)])

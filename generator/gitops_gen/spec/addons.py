@@ -12,6 +12,7 @@ from gitops_gen.spec.config import Config
 from gitops_gen.support.kube.merge import merge_values
 
 DECLARATION, VALUES = "addon.yaml.j2", "values.yaml.j2"
+CATALOGUE = "catalogue"
 _DEFAULTS: dict[str, Any] = {
     "enabled": True,
     "side": "workload",
@@ -38,24 +39,48 @@ class Addon:
     repo: str
     version: str
     is_bundled: bool
+    is_from_catalogue: bool
     values: dict[str, Any]  # the user's
     fields: dict[str, Any]  # all of this as templates see it, with any other key that the declaration has
 
 
-def folders_of(config: Config) -> tuple[str, str]:
-    """Where add-ons are in the blueprint. The provider's come second, and win."""
-    return "addons", f"{config.provider_folder}/addons"
+def _shelves(config: Config, shelf: str) -> tuple[str, str]:
+    """The provider's folder comes second, and wins."""
+    return shelf, f"{config.provider_folder}/{shelf}"
 
 
 def in_blueprint(config: Config) -> set[str]:
-    return {name for folder in folders_of(config) for name in config.blueprint.subfolders(folder)}
+    """The add-ons that every cluster considers, whether or not its settings name them."""
+    return {name for folder in _shelves(config, "addons") for name in config.blueprint.subfolders(folder)}
+
+
+def in_catalogue(config: Config) -> list[str]:
+    return [name for name in config.blueprint.subfolders(CATALOGUE) if means_catalogue(config, name)]
+
+
+def means_catalogue(config: Config, name: str) -> bool:
+    """The catalogue captures no add-on of the user's: neither one with a `chart`, nor a folder of an own blueprint."""
+    written = config.keys["addons"].get(name)
+    is_offered = config.blueprint.has(f"{CATALOGUE}/{name}/{DECLARATION}")
+    return is_offered and not (written and written["chart"]) and name not in in_blueprint(config)
+
+
+def about(config: Config, name: str, key: Literal["description", "whenRemoved"]) -> str:
+    """A sentence about an add-on of the catalogue."""
+    return config.blueprint.mapping(f"{CATALOGUE}/{name}/about.yaml").text_at(key)
+
+
+def folders_of(config: Config, addon: str) -> list[str]:
+    """Where the add-on's templates are in the blueprint."""
+    shelf = CATALOGUE if means_catalogue(config, addon) else "addons"
+    return [f"{folder}/{addon}" for folder in _shelves(config, shelf)]
 
 
 def merged_template(config: Config, addon: str, template: str, context: dict[str, Any]) -> dict[str, Any]:
     """What an add-on's template gives, with the provider's of the same name on top."""
     merged: dict[str, Any] = {}
-    for folder in folders_of(config):
-        if config.blueprint.has(path := f"{folder}/{addon}/{template}"):
+    for folder in folders_of(config, addon):
+        if config.blueprint.has(path := f"{folder}/{template}"):
             given = config.blueprint.map(path, context)
             if template == DECLARATION:
                 formats.check(config.blueprint, path, "addon", given)
@@ -75,11 +100,26 @@ def declare(
     return addons, declarations.context | {"addons": {name: addon.fields for name, addon in addons.items()}}
 
 
+def turned_off(config: Config, context: dict[str, Any]) -> list[Addon]:
+    """Each add-on that is off, as it would be. `context` is the one that `declare` gave."""
+    declarations = _Declarations(config, context)
+    names = sorted({*declarations.names, *in_catalogue(config)})
+    return [_addon(config, name, declarations.of(name)) for name in names if not declarations.is_on(name)]
+
+
+def declared_version(config: Config, context: dict[str, Any], name: str) -> str:
+    """The version that the add-on would have if the user had chosen none. It is empty for the user's own chart."""
+    written = config.keys["addons"].get(name)
+    if written and written["chart"]:
+        return ""
+    return str(merged_template(config, name, DECLARATION, context | {"written": written or {}}).get("version") or "")
+
+
 class _Declarations:
     """Each is read once, when it is first asked for, because one may ask whether another add-on is on."""
 
     def __init__(self, config: Config, context: dict[str, Any]) -> None:
-        self.config, self.context = config, context | {"is_on": self.is_on}
+        self.config, self.context = config, context | {"is_on": self.is_on, "from_catalogue": self.from_catalogue}
         self._known = in_blueprint(config)
         self.names = sorted(self._known | config.keys["addons"].keys())
         self._read: dict[str, dict[str, Any]] = {}
@@ -88,21 +128,27 @@ class _Declarations:
     def is_on(self, name: str) -> bool:
         return name in self.names and bool(self.of(name)["enabled"])
 
+    def from_catalogue(self, name: str) -> bool:
+        return name in self.names and means_catalogue(self.config, name) and self.is_on(name)
+
     def of(self, name: str) -> dict[str, Any]:
         if name in self._asking:
             cycle = " -> ".join([*self._asking[self._asking.index(name) :], name])
-            at = Location(self.config.blueprint.label(f"addons/{name}/{DECLARATION}"))
+            templates = (f"{folder}/{DECLARATION}" for folder in folders_of(self.config, name))
+            at = Location(self.config.blueprint.label(next(filter(self.config.blueprint.has, templates))))
             raise InputError(
                 Problem(f"these add-ons ask whether one another is on: {cycle}", at, hint="remove one is_on")
             )
         if name not in self._read:
             self._asking.append(name)
-            self._read[name] = self._with_settings(name, merged_template(self.config, name, DECLARATION, self.context))
+            context: dict[str, Any] = self.context | {"written": self.config.keys["addons"].get(name, {})}
+            self._read[name] = self._with_settings(name, merged_template(self.config, name, DECLARATION, context))
             self._asking.pop()
         return self._read[name]
 
     def _with_settings(self, name: str, declared: dict[str, Any]) -> dict[str, Any]:
-        fields: dict[str, Any] = _DEFAULTS | {"namespace": name, "system": name in self._known} | declared
+        is_ours = name in self._known or means_catalogue(self.config, name)
+        fields: dict[str, Any] = _DEFAULTS | {"namespace": name, "system": is_ours} | declared
         written: Mapping[str, Any] = self.config.keys["addons"].get(name, {})
         settings: dict[str, Any] = {key: value for key, value in written.items() if value not in (None, [])}
         if "chart" in settings:  # The user's chart keeps nothing of where the bundled one came from.
@@ -126,6 +172,7 @@ def _addon(config: Config, name: str, fields: dict[str, Any]) -> Addon:
         repo=str(fields["repo"] or ""),
         version=str(fields["version"] or ""),
         is_bundled=bool(fields.get("bundled")),
+        is_from_catalogue=means_catalogue(config, name),
         values=fields.get("values") or {},
         fields=fields,
     )

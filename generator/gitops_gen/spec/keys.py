@@ -221,6 +221,7 @@ PolicyKeys = TypedDict(
         "labeling": list[LabelRuleKeys] | LabelConditionsKeys | None,
     },
 )
+PrometheusKeys = TypedDict("PrometheusKeys", {"url": str, "nodeLabel": str})
 TelemetryKeys = TypedDict(
     "TelemetryKeys",
     {
@@ -229,6 +230,7 @@ TelemetryKeys = TypedDict(
         "scrapeJobs": dict[str, ScrapeKeys],
         "textFiles": dict[str, str],
         "whenUnavailable": Literal["wait", "ignore"],
+        "prometheus": PrometheusKeys | None,
     },
 )
 PciDeviceKeys = TypedDict("PciDeviceKeys", {"vendor": str | None, "device": str | None, "class": str | None})
@@ -275,11 +277,18 @@ CellKeys = TypedDict(
         "readers": list[str],
     },
 )
+ValuesSecretKeys = TypedDict("ValuesSecretKeys", {"name": str, "key": str})
+ValuesFromKeys = TypedDict("ValuesFromKeys", {"secret": ValuesSecretKeys})
+IdentityKeys = TypedDict("IdentityKeys", {"secretRef": str | None, "role": str | None})
 AddonKeys = TypedDict(
     "AddonKeys",
     {
         "enabled": bool | None,
         "values": dict[str, Any],
+        "valuesFiles": list[str],
+        "valuesFrom": list[ValuesFromKeys],
+        "secretRef": str | None,
+        "identity": IdentityKeys | None,
         "namespace": str | None,
         "delivery": Literal["sync", "crs", "helm"] | None,
         "chart": str | None,
@@ -291,6 +300,7 @@ AddonKeys = TypedDict(
     },
 )
 ImagesKeys = TypedDict("ImagesKeys", {"mirror": str | None})
+ChartsKeys = TypedDict("ChartsKeys", {"mirror": str | None, "secretRef": str | None})
 SopsKeys = TypedDict("SopsKeys", {"secretRef": str})
 SecretsKeys = TypedDict("SecretsKeys", {"allow": list[str], "sops": SopsKeys | None})
 ReviewKeys = TypedDict(
@@ -323,6 +333,7 @@ Keys = TypedDict(
         "addons": dict[str, AddonKeys],
         "overlays": list[str],
         "images": ImagesKeys,
+        "charts": ChartsKeys,
         "secrets": SecretsKeys,
         "review": ReviewKeys,
         "settings": dict[str, Any],

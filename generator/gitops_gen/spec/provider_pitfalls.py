@@ -106,7 +106,8 @@ def _azure_subnets(network: Any) -> Iterator[tuple[tuple[str | int, ...], str]]:
 
 
 def azure_private_server_can_start(config: Config) -> Iterator[Finding]:
-    if in_spec(config, "networkSpec.apiServerLB.type") != "Internal" or config.keys["provider"]["loadBalancer"]:
+    is_seen_to = config.keys["provider"]["loadBalancer"] == "internal"
+    if in_spec(config, "networkSpec.apiServerLB.type") != "Internal" or is_seen_to:
         return
     lacks = []
     if in_spec(config, "networkSpec.controlPlaneOutboundLB") is None:

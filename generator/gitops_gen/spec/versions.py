@@ -25,6 +25,18 @@ class Versions:
     def chart(self, name: str) -> str:
         return self._find("charts", name, ())
 
+    def chart_for_minor(self, name: str) -> str:
+        """As `chart`, but the entry of `olderCharts` where there is one. An own entry under `charts` wins over that."""
+        own = self._blueprint.mapping(_FILE).get("charts", name)
+        is_own = own is not None and own.text != Blueprint.bundled().mapping(_FILE).text_at("charts", name)
+        older = self._entry("olderCharts", name)
+        return (older.text_at(self._minor) if older and not is_own else "") or self.chart(name)
+
+    def chart_image(self, name: str, chart_version: str) -> str:
+        """The tag of an image that this version of a chart brings, or nothing if it is not known."""
+        entry = self._entry("chartImages", name)
+        return entry.text_at(chart_version) if entry else ""
+
     def image(self, name: str, *keys: str) -> str:
         """The tag. `keys` are the dotted keys of cluster.yaml that set it, which a minor with no tag needs."""
         return self._find("images", name, keys)
@@ -42,10 +54,14 @@ class Versions:
                 return minor
         return ""
 
+    @property
+    def _minor(self) -> str:
+        return f"{self._kubernetes.major}.{self._kubernetes.minor}"
+
     def _find(self, section: str, name: str, keys: tuple[str, ...]) -> str:
         if not (entry := self._entry(section, name)):  # The template engine reports this at the template's line.
             raise LookupError(f"{_FILE} has no {section}.{name}")
-        minor = f"{self._kubernetes.major}.{self._kubernetes.minor}"
+        minor = self._minor
         if found := entry.get(minor) if entry.fields else entry:
             if not found.text:
                 raise InputError(found.problem("expected a version"))

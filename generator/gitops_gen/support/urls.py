@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from urllib.parse import SplitResult, quote, urlsplit
 
 
@@ -18,6 +19,11 @@ def is_url(text: str, *schemes: str) -> bool:
         return False
     is_as_written = parts.geturl() == text and not any(map(str.isspace, text))
     return parts.scheme in schemes and bool(parts.hostname) and is_as_written
+
+
+def without_credentials(text: str) -> str:
+    """`text`, with no user, password or query in any URL. A query can be the signature of a download."""
+    return re.sub(r"(?<=://)(?:[^\s/]*@)?([^\s?\"]*)(?:\?[^\s\"]*)?", r"\1", text)
 
 
 def has_credential(url: str) -> bool:

@@ -9,6 +9,7 @@ from support.machines import lan
 from support.machines.guest import Guest
 
 BOOTSTRAPPED = "test -e /run/cluster-api/bootstrap-success.complete"
+_ENDED = "/run/cloud-init/result.json"
 
 
 class Provider:
@@ -53,8 +54,10 @@ class Provider:
     def _adopt_node(self, machine):
         """Once its bootstrap has succeeded, give the node a provider ID, as the docker and metal3 providers do."""
         name, obj = name_of(machine), self._infrastructure_of(machine)
-        if dig(obj, "status", "initialization", "provisioned") or not self.guests[name].succeeds(BOOTSTRAPPED):
+        guest = self.guests[name]
+        if dig(obj, "status", "initialization", "provisioned") or not guest.succeeds(f"{BOOTSTRAPPED} -o -e {_ENDED}"):
             return
+        guest.run(f"{BOOTSTRAPPED} || {{ echo its bootstrap failed:; tail /var/log/cloud-init-output.log; exit 1; }}")
         provider_id = f"qemu:///{name}"
         self.workload.kubectl("patch", "node", name, "--patch", f"spec: {{providerID: '{provider_id}'}}")
         self._provision(obj, providerID=provider_id)

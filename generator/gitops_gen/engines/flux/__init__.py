@@ -71,6 +71,10 @@ class Flux:
     def secrets_in(self, body: Obj) -> Iterator[tuple[str, str]]:
         if body["kind"] == "GitRepository" and (name := dig(body, "spec", "secretRef", "name")):
             yield str(name), "Flux clones this repository with it"
+        if body["kind"] == "HelmRepository" and (name := dig(body, "spec", "secretRef", "name")):
+            yield str(name), "Flux fetches a chart with it"
+        for source in maps_at(body, "spec", "valuesFrom") if body["kind"] == "HelmRelease" else ():
+            yield str(source.get("name")), "Flux reads a chart's values from it"
         if name := dig(body, "spec", "decryption", "secretRef", "name"):
             yield str(name), "Flux decrypts SOPS files with it"
 

@@ -99,6 +99,8 @@ def _kustomizations(build: Build, deliverable: Deliverable, synced: list[Deliver
         sops = build.config.keys["secrets"]["sops"]
         if sops and any(manifest.verbatim is not None for manifest in deliverable.manifests):
             spec["decryption"] = {"provider": "sops", "secretRef": {"name": sops["secretRef"]}}
+        if deliverable.is_awaited and (deployments := _deployments(deliverable)):
+            spec["healthChecks"] = deployments
         made.append(_kustomization(build, short_name(deliverable), names.namespace, deliverable.folder, spec))
         needs = [{"name": short_name(deliverable)}]
     if deliverable.referenced_chart:
@@ -107,6 +109,15 @@ def _kustomizations(build: Build, deliverable: Deliverable, synced: list[Deliver
             _kustomization(build, _last_name(deliverable), names.namespace, f"{_RELEASES}/{deliverable.name}", spec)
         )
     return made
+
+
+def _deployments(deliverable: Deliverable) -> list[Obj]:
+    identities = sorted(manifest.identity for manifest in deliverable.manifests)
+    return [
+        {"apiVersion": "apps/v1", "kind": kind, "name": name, "namespace": namespace}
+        for group, kind, namespace, name in identities
+        if (group, kind) == ("apps", "Deployment")
+    ]
 
 
 def release_kustomization(addon: str) -> str:

@@ -19,11 +19,12 @@ def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
     chart, namespace = deliverable.chart, build.config.names.namespace
     assert chart is not None
     source = {"url": chart.repo, "interval": "1h"} | ({"type": "oci"} if chart.repo.startswith("oci://") else {})
+    login = {"secretRef": {"name": deliverable.login}} if deliverable.login else {}
     # Retrying in place never uninstalls. The pods of a critical add-on may each wait for another's.
     action = {
         "crds": "CreateReplace",
         "strategy": {"name": "RetryOnFailure", "retryInterval": "1m"},
-        "disableWait": precedes_nodes(build, deliverable),
+        "disableWait": precedes_nodes(build, deliverable) or deliverable.is_awaited is False,
     }
     kept = "|".join(IRREPLACEABLE_KINDS)
     spec: Obj = {
@@ -45,10 +46,14 @@ def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
     }
     if deliverable.values:
         spec["values"] = deliverable.values
+    if deliverable.secret_values:
+        spec["valuesFrom"] = [
+            {"kind": "Secret", "name": name, "valuesKey": key} for name, key in deliverable.secret_values
+        ]
     if deliverable.side == "workload":
         spec["kubeConfig"] = {"secretRef": {"name": build.config.names.kubeconfig_secret}}
     never_pruned = {"annotations": {FLUX_PRUNE: "disabled"}}  # deleting a HelmRelease uninstalls it
     return [
-        make("source.toolkit.fluxcd.io/v1", "HelmRepository", deliverable.name, namespace, spec=source),
+        make("source.toolkit.fluxcd.io/v1", "HelmRepository", deliverable.name, namespace, spec=source | login),
         make("helm.toolkit.fluxcd.io/v2", "HelmRelease", deliverable.name, namespace, metadata=never_pruned, spec=spec),
     ]

@@ -12,9 +12,9 @@ from gitops_gen.support.kube.objects import maps_at, texts_at
 _TRUSTED = "/etc/gitops-gen/trusted/"
 
 
-def _logins(group: MachineGroup | None) -> set[tuple[str, bool, str]]:
+def _logins(group: MachineGroup) -> set[tuple[str, bool, str]]:
     """The user, whether it has sudo, and the key without its comment."""
-    users = maps_at(group.kubeadm, "users") if group else []
+    users = maps_at(group.kubeadm, "users")
     return {
         (str(user.get("name")), bool(user.get("sudo")), " ".join(key.split()[:2]))
         for user in users
@@ -22,14 +22,15 @@ def _logins(group: MachineGroup | None) -> set[tuple[str, bool, str]]:
     }
 
 
-def _authorities(group: MachineGroup | None) -> set[str]:
-    files = maps_at(group.kubeadm, "files") if group else []
+def _authorities(group: MachineGroup) -> set[str]:
+    files = maps_at(group.kubeadm, "files")
     return {str(f.get("content") or f.get("contentFrom")) for f in files if str(f.get("path")).startswith(_TRUSTED)}
 
 
 def machines_admit_more(comparison: Comparison) -> Iterator[Note]:
     gains: dict[str, list[str]] = {}
     for name, group in comparison.new.groups.items():
+        # A new pool admits nobody more than the control plane did.
         old = comparison.old.groups.get(name) or comparison.old.control_plane
         texts = [
             f"The user {user} gets a new way to log in{', with sudo,' if sudo else ''} on"

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from gitops_gen.features.telemetry import policies
-from gitops_gen.features.telemetry.metrics import missing_query, queries_of
+from gitops_gen.features.telemetry.metrics import missing_query, node_label, queries_of
 from gitops_gen.spec import Config
 
 
 def template_names(config: Config) -> dict[str, Any]:
     telemetry = config.keys["telemetry"]
-    metrics = {name: queries_of(metric) for name, metric in telemetry["metrics"].items()}
+    metrics = {name: queries_of(metric, node_label(config)) for name, metric in telemetry["metrics"].items()}
     without_default = {
         name: metrics[name] for name, metric in telemetry["metrics"].items() if metric["default"] is None
     }

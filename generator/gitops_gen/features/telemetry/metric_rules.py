@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from gitops_gen.errors import Problem
 from gitops_gen.features.telemetry import promql
-from gitops_gen.features.telemetry.metrics import PRESETS, is_series_name, matcher, source_of
+from gitops_gen.features.telemetry.metrics import PRESETS, is_series_name, matcher, node_label, source_of
 from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.keys import MetricKeys, ScrapeKeys
@@ -32,7 +32,7 @@ def metrics_have_a_query(config: Config) -> Iterator[Problem]:
             yield config.problem(path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}")
             continue
         try:
-            _check_query(metric)
+            _check_query(metric, node_label(config))
         except BadValueError as error:
             yield config.problem((*path, "query" if metric["query"] else "preset"), error.message, error.hint)
         if metric["scale"] == 0:
@@ -41,14 +41,14 @@ def metrics_have_a_query(config: Config) -> Iterator[Problem]:
             yield config.advice((*path, "query"), "this looks like a counter, which only grows", "add rate: 2m")
 
 
-def _check_query(metric: MetricKeys) -> None:
+def _check_query(metric: MetricKeys, node: str) -> None:
     query = source_of(metric)
     if query.lower() in _NOT_A_SERIES:
         raise BadValueError(f"{query} is a word of PromQL", f"write: '{{__name__=\"{query}\"}}'")
     if is_series_name(query):
         return
     if metric["query"]:
-        promql.check_per_node(query)
+        promql.check_per_node(query, node)
     if metric["labels"] or (metric["rate"] and not promql.is_selector(query)):
         raise BadValueError("labels and rate go with the plain name of a series", "write them into the expression")
 
@@ -104,11 +104,19 @@ def text_files_hold_samples(config: Config) -> Iterator[Problem]:
                 yield config.problem(("telemetry", "textFiles", name), message, hint)
 
 
+def has_prometheus(spec: ClusterSpec) -> bool:
+    """Whether the cluster gets one that scrapes its jobs: the bundled one, or that of kube-prometheus-stack."""
+    return "prometheus" in spec.addons or "gitops-gen-monitors" in spec.addons
+
+
 def sources_are_on(spec: ClusterSpec) -> Iterator[Problem]:
     config = spec.config
-    if "prometheus" not in spec.addons:
+    if not has_prometheus(spec):
+        hint = (
+            "add the job to your own Prometheus, and remove it here" if config.keys["telemetry"]["prometheus"] else ""
+        )
         for path, _, _ in _jobs(config):
-            yield config.advice(path, "the add-on prometheus is off, so nothing scrapes this")
+            yield config.advice(path, "the add-on prometheus is off, so nothing scrapes this", hint)
     if "node-exporter" not in spec.addons:
         for name in config.keys["telemetry"]["textFiles"]:
             message = "the add-on node-exporter is off, so nothing publishes this"

@@ -6,8 +6,10 @@ import re
 from typing import NamedTuple
 
 from gitops_gen.blueprint.quoting import string_literal
+from gitops_gen.spec import Config
 from gitops_gen.spec.keys import MetricKeys
 
+_OUR_NODE_LABEL = "instance"
 PRESETS = {
     "load": '100 * max by (instance) (node_load1) / count by (instance) (node_cpu_seconds_total{mode="idle"})',
     "free_memory": "100 * node_memory_MemAvailable_bytes / node_memory_MemTotal_bytes",
@@ -18,7 +20,6 @@ PRESETS = {
     ),
 }
 _SERIES_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
-_ANY_NODE = 'instance!=""'
 _CHOSEN_NODES = "<<.LabelMatchers>>"
 
 
@@ -28,8 +29,14 @@ class Queries(NamedTuple):
     reported: str  # the nodes' own values, without the default
 
 
-def source_of(metric: MetricKeys) -> str:
-    return (metric["query"] or PRESETS[metric["preset"] or ""]).strip()
+def node_label(config: Config) -> str:
+    """The label that holds a node's name."""
+    own = config.keys["telemetry"]["prometheus"]
+    return (own and own["nodeLabel"]) or _OUR_NODE_LABEL
+
+
+def source_of(metric: MetricKeys, node: str = _OUR_NODE_LABEL) -> str:
+    return (metric["query"] or PRESETS[metric["preset"] or ""].replace(f"({_OUR_NODE_LABEL})", f"({node})")).strip()
 
 
 def is_series_name(query: str) -> bool:
@@ -41,20 +48,21 @@ def matcher(label: str, value: str) -> str:
     return f"{label}{operator or '='}{string_literal(value.removeprefix(operator))}"
 
 
-def queries_of(metric: MetricKeys) -> Queries:
-    query = source_of(metric)
+def queries_of(metric: MetricKeys, node: str) -> Queries:
+    query, any_node = source_of(metric, node), f'{node}!=""'
     if is_series_name(query):
         opening = query + "{" + "".join(f"{matcher(label, value)}," for label, value in metric["labels"].items())
-        discovery = f"{opening}{_ANY_NODE}}}"
-        reported = _per_node(metric, discovery)
-        template = _per_node(metric, f"{_as_template(opening)}{_CHOSEN_NODES}}}")
+        discovery = f"{opening}{any_node}}}"
+        reported = _per_node(metric, node, discovery)
+        template = _per_node(metric, node, f"{_as_template(opening)}{_CHOSEN_NODES}}}")
     else:
-        discovery = f"up{{{_ANY_NODE}}}"
-        reported = _per_node(metric, f"{query}\n" if "#" in query else query)  # a comment runs to the end of its line
-        template = f"{_as_template(reported)} and on (instance) up{{{_CHOSEN_NODES}}}"
+        discovery = f"up{{{any_node}}}"
+        whole = f"{query}\n" if "#" in query else query  # a comment runs to the end of its line
+        reported = _per_node(metric, node, whole)
+        template = f"{_as_template(reported)} and on ({node}) up{{{_CHOSEN_NODES}}}"
     if metric["default"] is not None:
-        discovery = f"up{{{_ANY_NODE}}}"
-        template += f" or max by (instance) (up{{{_CHOSEN_NODES}}}) * 0 + {metric['default']}"
+        discovery = f"up{{{any_node}}}"
+        template += f" or max by ({node}) (up{{{_CHOSEN_NODES}}}) * 0 + {metric['default']}"
     return Queries(discovery, template, reported)
 
 
@@ -65,10 +73,10 @@ def missing_query(metrics: dict[str, Queries]) -> str:
     )
 
 
-def _per_node(metric: MetricKeys, expression: str) -> str:
+def _per_node(metric: MetricKeys, node: str, expression: str) -> str:
     rated = f"rate({expression}[{metric['rate']}])" if metric["rate"] else expression
     scaled = f" * {metric['scale']}" if metric["scale"] not in (None, 1) else ""
-    return f"{metric['aggregate']} by (instance) ({rated}){scaled}"
+    return f"{metric['aggregate']} by ({node}) ({rated}){scaled}"
 
 
 def _as_template(promql: str) -> str:

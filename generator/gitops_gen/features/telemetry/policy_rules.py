@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gitops_gen.errors import Problem, did_you_mean
 from gitops_gen.features.telemetry import policies
+from gitops_gen.features.telemetry.metric_rules import has_prometheus
 from gitops_gen.features.telemetry.metrics import PRESETS
 from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.spec.config import Config
@@ -88,8 +89,9 @@ def tas_is_complete(spec: ClusterSpec) -> Iterator[Problem]:
 def adapter_has_a_source(spec: ClusterSpec) -> Iterator[Problem]:
     config = spec.config
     url = config.source.get("addons", "prometheus-adapter", "values", "prometheus", "url")
-    if "prometheus-adapter" in spec.addons and "prometheus" not in spec.addons and not url:
-        hint = "set addons.prometheus-adapter.values.prometheus.url to your own Prometheus, or turn tas off"
+    has_source = url or config.keys["telemetry"]["prometheus"] or has_prometheus(spec)
+    if "prometheus-adapter" in spec.addons and not has_source:
+        hint = "set telemetry.prometheus.url to your own Prometheus, or turn tas off"
         yield config.problem(("addons", "prometheus", "enabled"), "the adapter would have nothing to query", hint)
 
 

@@ -17,8 +17,8 @@ def check_syntax(query: str) -> None:
     _parse(query)
 
 
-def check_per_node(query: str) -> None:
-    """Refuse what is not one whole expression with a current value for each `instance`."""
+def check_per_node(query: str, node: str) -> None:
+    """Refuse what is not one whole expression with a current value for each value of the label `node`."""
     expression = _parse(query)
     if not _is_vector(expression):
         raise BadValueError("this does not give one current value per series", "for a counter, set rate: 2m")
@@ -27,9 +27,9 @@ def check_per_node(query: str) -> None:
             raise BadValueError(f"{name} is experimental, and Prometheus refuses it by default")
         if _kind(part) == "VectorSelector" and part.matchers.or_matchers:
             raise BadValueError("Prometheus has no `or` between label matchers", "write two selectors")
-    if not _keeps_instance(expression):
-        hint = "leave the aggregation to the key aggregate, or group by (instance)"
-        raise BadValueError("this drops the label instance, which names the node", hint)
+    if not _keeps(expression, node):
+        hint = f"leave the aggregation to the key aggregate, or group by ({node})"
+        raise BadValueError(f"this drops the label {node}, which names the node", hint)
 
 
 def is_selector(query: str) -> bool:
@@ -78,7 +78,7 @@ def _experimental_name(expression: Any) -> str:
     return ""
 
 
-def _keeps_instance(expression: Any) -> bool:
+def _keeps(expression: Any, node: str) -> bool:
     """False only where it is certain that no result has the label."""
     kind = _kind(expression)
     if kind == "VectorSelector":
@@ -86,9 +86,9 @@ def _keeps_instance(expression: Any) -> bool:
     if kind == "Call" and expression.func.name in _DROP_EVERY_LABEL:
         return False
     if kind == "Call" and expression.func.name in ("label_replace", "label_join"):
-        return getattr(expression.args[1], "val", "instance") == "instance" or _keeps_instance(expression.args[0])
+        return getattr(expression.args[1], "val", node) == node or _keeps(expression.args[0], node)
     if kind == "AggregateExpr" and str(expression.op) not in _KEEP_EVERY_LABEL:
         grouping = expression.modifier
-        if not grouping or ("instance" in grouping.labels) != str(grouping.type).endswith("By"):
+        if not grouping or (node in grouping.labels) != str(grouping.type).endswith("By"):
             return False
-    return any(map(_keeps_instance, _children(expression)))
+    return any(_keeps(child, node) for child in _children(expression))

@@ -37,6 +37,7 @@ def digests(contents: dict[str, bytes]) -> dict[str, str]:
 def _delivered(deliverable: Deliverable) -> Delivered:
     release = None
     if chart := deliverable.referenced_chart:
-        values = hashlib.sha256(yamlio.dump(deliverable.values).encode()).hexdigest()[:8]
+        text = yamlio.dump(deliverable.values) + "".join(f"{name}/{key}\n" for name, key in deliverable.secret_values)
+        values = hashlib.sha256(text.encode()).hexdigest()[:8]
         release = ChartReference(chart.repo, chart.name, chart.version, values)
     return Delivered(deliverable.delivery, deliverable.namespace, release, deliverable.critical)

@@ -8,18 +8,22 @@ from collections.abc import Iterator, Mapping
 from gitops_gen.errors import InputError, Problem, did_you_mean, raise_if_any
 from gitops_gen.model import templates
 from gitops_gen.model.build import LAYERS, RESOURCES, Deliverable
+from gitops_gen.render.objects import chart_secrets
 from gitops_gen.render.objects.chart_sources import ChartSources
 from gitops_gen.spec import Config
-from gitops_gen.spec.addons import DECLARATION, VALUES, Addon, folders_of, in_blueprint, merged_template
+from gitops_gen.spec.addons import DECLARATION, VALUES, Addon, folders_of, in_blueprint, in_catalogue, merged_template
 from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.support.charts.values import value_faults
-from gitops_gen.support.kube.merge import merge_values
+from gitops_gen.support.kube.merge import add_beneath, merge_values
 
 _RESERVED = (*LAYERS, RESOURCES, "addons", "crs", "root")
+_ADDED = "_added.yaml.j2"
 
 
 def check(spec: ClusterSpec) -> None:
-    raise_if_any(_problems(spec.config, in_blueprint(spec.config), spec.addons))
+    config = spec.config
+    known = {*in_blueprint(config), *in_catalogue(config)} if config.keys["addons"] else set()
+    raise_if_any(_problems(config, known, spec.addons))
 
 
 def _problems(config: Config, known: set[str], enabled: Mapping[str, Addon]) -> Iterator[Problem]:
@@ -32,6 +36,7 @@ def _problems(config: Config, known: set[str], enabled: Mapping[str, Addon]) -> 
             yield config.problem(path, f"there is no bundled add-on called {name}", hint)
         if name not in enabled:
             continue
+        yield from chart_secrets.problems(config, enabled[name])
         side = enabled[name].side
         peers = [peer for peer, addon in enabled.items() if addon.side == side]
         for index, needed in enumerate(written["dependsOn"]):
@@ -57,7 +62,7 @@ def deliverables(spec: ClusterSpec, sources: ChartSources) -> list[Deliverable]:
             made.append(_deliverable(spec, spec.addons[name], sources))
         except InputError as error:
             problems += error.problems
-    raise_if_any(problems)
+    raise_if_any([*problems, *chart_secrets.shared_logins(spec.config, made)])
     return made
 
 
@@ -88,14 +93,16 @@ def _deliverable(spec: ClusterSpec, addon: Addon, sources: ChartSources) -> Deli
     chart = sources.chart_of(config, addon)
     # A chart that stands in for a bundled one is usually a copy of it, so it still gets the blueprint's values.
     values = merge_values(merged_template(config, name, VALUES, context), addon.values)
+    if addon.is_from_catalogue:  # a list of the user's must not take the place of a login or of the proxy
+        values = add_beneath(merged_template(config, name, _ADDED, context), values)
     if chart and chart.bundled:
         faults = value_faults(chart, values)
         raise_if_any(config.problem(("addons", name, "values", *f.path), f.message, f.hint) for f in faults)
     names = [
         template
-        for folder in folders_of(config)
-        for template in config.blueprint.templates(f"{folder}/{name}")
-        if template not in (f"{folder}/{name}/{DECLARATION}", f"{folder}/{name}/{VALUES}")
+        for folder in folders_of(config, name)
+        for template in config.blueprint.templates(folder)
+        if template not in (f"{folder}/{DECLARATION}", f"{folder}/{VALUES}")
     ]
     return Deliverable(
         name=name,
@@ -107,5 +114,8 @@ def _deliverable(spec: ClusterSpec, addon: Addon, sources: ChartSources) -> Deli
         critical=addon.is_critical,
         chart=chart,
         values=values,
+        secret_values=chart_secrets.secret_values(config, name),
+        login=chart_secrets.login_of(config, name) if chart and chart.referenced else "",
+        is_awaited=bool(addon.fields.get("awaited")) if addon.is_from_catalogue else None,
         pod_security=addon.pod_security,
     )

@@ -97,7 +97,10 @@ def _unseen(build: Build, deliverable: Deliverable, needs: set[str], apis: Seque
     """The CRDs of a referenced chart are in the cluster, and nowhere in the inputs."""
     assert deliverable.chart is not None
     referenced = [one.name for one in build.deliverables if one.name in needs and one.referenced_chart]
-    if not referenced or _declared(build, deliverable):
+    is_foreseen = build.spec.addons[deliverable.name].is_from_catalogue and not build.config.source.get(
+        "addons", deliverable.name, "dependsOn"
+    )
+    if not referenced or is_foreseen or _declared(build, deliverable):
         return
     kinds = definitions.served_kinds(definitions.nearest_minor(build.config.version))
     known = {api.partition("/")[0] for api in (*apis, *(api_version for api_version, _ in kinds))}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -11,15 +10,14 @@ from typing import NamedTuple
 from gitops_gen.errors import InputError, Location, Problem, did_you_mean
 from gitops_gen.model.layout import RENDERED
 from gitops_gen.model.lock import ChartPin
+from gitops_gen.render.objects.chart_secrets import login_of, secret_values
 from gitops_gen.spec import Config
 from gitops_gen.spec.addons import Addon
-from gitops_gen.support import paths, urls
+from gitops_gen.spec.remote_charts import fetched_from, is_remote, remote_chart
+from gitops_gen.support import paths
 from gitops_gen.support.charts import Chart
 from gitops_gen.support.charts.chart import bundled, bundled_names, read_folder
 from gitops_gen.support.conflicts import conflict_line, refuse_conflict
-
-_EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+][-+.0-9A-Za-z]+)?")
-_CHART_NAME = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_.]*")
 
 
 class Wanted(NamedTuple):
@@ -27,6 +25,7 @@ class Wanted(NamedTuple):
 
     addon: str
     chart: Chart
+    repo: str  # where to fetch it. The pin keeps the chart's own, so that a new mirror changes no vendored chart
     must_be_vendored: bool
     pin: ChartPin | None  # of the copy in charts/, which may be of another version
 
@@ -59,12 +58,15 @@ class ChartSources:
                 message = f"its blueprint asks for a bundled chart called {addon.chart}, and there is none"
                 raise InputError(config.problem(path, message, did_you_mean(addon.chart, known)))
             return bundled(addon.chart)
-        if not addon.repo and not addon.chart.startswith("oci://"):
+        if not is_remote(addon):
             return _local(config, path, addon.chart)
-        chart = _remote(config, addon)
+        chart = remote_chart(config, addon)
+        repo = fetched_from(config, chart)
+        if secret_values(config, name):  # only the engine can read those, so the chart is never vendored
+            return replace(chart, repo=repo)
         reason = _why_not_referenced(config, addon)
         pin = self.pins.get(name)
-        wanted = Wanted(name, chart, bool(reason), pin if pin and pin.repo else None)
+        wanted = Wanted(name, chart, repo, bool(reason), pin if pin and pin.repo else None)
         if self.pull and (pulled := self.pull(wanted)):
             return pulled
         if wanted.pin:
@@ -72,12 +74,14 @@ class ChartSources:
         if reason:
             message = f"{reason} needs the objects of the chart {chart.name}, which is not vendored"
             raise InputError(config.problem(path, message, "run: gitops-gen vendor"))
-        return chart
+        return replace(chart, repo=repo)
 
 
 def _why_not_referenced(config: Config, addon: Addon) -> str:
     if addon.side == "management":
         return "engine none" if config.keys["gitops"]["engine"] == "none" else ""
+    if addon.delivery == "helm" and login_of(config, addon.name):
+        return "install.sh, which cannot sign in with a Secret,"
     return "delivery crs" if addon.delivery == "crs" else ""
 
 
@@ -95,21 +99,6 @@ def _local(config: Config, path: tuple[str, str], written: str) -> Chart:
         if not name.endswith((".md", ".orig")):  # a page may show a conflict, and git mergetool keeps a copy of one
             refuse_conflict(content, f"{folder}/{name}")
     return chart
-
-
-def _remote(config: Config, addon: Addon) -> Chart:
-    path, repo, chart, version = ("addons", addon.name), addon.repo, addon.chart, addon.version
-    if chart.startswith("oci://"):
-        repo, _, chart = chart.rstrip("/").rpartition("/")
-    if not urls.is_url(repo, "https", "http", "oci"):
-        raise InputError(config.problem((*path, "repo"), "a chart repository starts with https://, http:// or oci://"))
-    if not _CHART_NAME.fullmatch(chart):
-        hint = "give the chart's own name; the address goes in repo, and the version in version"
-        raise InputError(config.problem((*path, "chart"), "this is not the name of a chart", hint))
-    if not _EXACT_VERSION.fullmatch(version):
-        hint = "give all three parts, as in 1.2.3, so that what is reviewed is what is installed"
-        raise InputError(config.problem((*path, "version"), "a remote chart needs an exact version", hint))
-    return Chart(chart, version, repo.rstrip("/"), f"charts/{addon.name}")
 
 
 def _vendored(config: Config, wanted: Wanted, pin: ChartPin) -> Chart:

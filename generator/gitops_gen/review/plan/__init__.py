@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gitops_gen.features import FEATURES
@@ -12,6 +13,7 @@ from gitops_gen.spec import Config
 from gitops_gen.spec.accepted import PREFIX as WARNING_PREFIX
 from gitops_gen.state.comparison import Comparison, State
 from gitops_gen.state.findings import Change, Leftover, Level, Note, Plan
+from gitops_gen.state.machines import Machines
 from gitops_gen.support.discovery import rules_in
 from gitops_gen.support.words import counted_range
 
@@ -40,6 +42,20 @@ def compare(before: dict[str, bytes], after: dict[str, bytes], config: Config, b
     )
 
 
+def _replacement(comparison: Comparison, before: Machines, creates: str) -> Iterator[Change]:
+    """A Cluster with another name or namespace is another cluster, also once the move is accepted."""
+    after, key = comparison.new, "name" if before.name != comparison.new.name else "namespace"
+    machines = sum(group.size.max for group in before.groups.values())
+    effect, cause = (
+        f"is replaced by an empty cluster, which {creates}",
+        f"{key} {getattr(before, key)} -> {getattr(after, key)}",
+    )
+    yield Change(Level.DESTRUCTIVE, f"cluster {before.name}", effect, machines, [cause])
+    if key == "namespace":
+        effect = "cannot move to another namespace: Cluster API would create a second, empty cluster of the same name"
+        yield blocked(comparison, key, effect, before.namespace, after.namespace)
+
+
 def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
     before, after = comparison.before.machines, comparison.new
     sizes = [group.size for group in after.groups.values()]
@@ -55,18 +71,8 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
         ]
     if before is None:
         return [Change(Level.SAFE, f"cluster {after.name}", creates, most, ["nothing is rendered in the base"])]
-    if before.name != after.name:
-        machines = sum(group.size.max for group in before.groups.values())
-        effect = f"is replaced by an empty cluster, which {creates}"
-        return [
-            Change(
-                Level.DESTRUCTIVE, f"cluster {before.name}", effect, machines, [f"name {before.name} -> {after.name}"]
-            ),
-            *old_cluster_stays(comparison),
-        ]
-    if (was := before.namespace) != after.namespace:
-        effect = "cannot move to another namespace: Cluster API would create a second, empty cluster of the same name"
-        return [blocked(comparison, "namespace", effect, was, after.namespace), *old_cluster_stays(comparison)]
+    if (before.name, before.namespace) != (after.name, after.namespace):
+        return [*_replacement(comparison, before, creates), *old_cluster_stays(comparison)]
     rules = [*(rule for feature in FEATURES for rule in feature.plan_rules), *rules_in(f"{__name__}.rules")]
     findings = [finding for rule in rules for finding in rule(comparison)]
     return findings + ([] if any(isinstance(one, Change) for one in findings) else list(remainder(comparison)))

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-
-import semver
-
 from gitops_gen.engines import CONTROLLERS
 from gitops_gen.model.delivered import Delivered
 from gitops_gen.model.layout import DeliverableKey
 from gitops_gen.state.comparison import Comparison, State
 from gitops_gen.state.diff import field_diffs
 from gitops_gen.state.findings import Change, Level
+from gitops_gen.support.charts.versions import is_lower
 
 _VENDOR = "To see its objects in the plan, run gitops-gen vendor."
 _CHECK_VALUES = f"Check what the chart makes of these values. {_VENDOR}"
@@ -38,7 +35,7 @@ def change_of(comparison: Comparison, deliverable: DeliverableKey, subject: str)
     if reinstallation := _reinstallation(comparison, deliverable, was, now):
         return Change(reinstallation[0], subject, reinstallation[1], 0, causes)
     is_same_chart = comparison.before.lock.chart_name(deliverable) == comparison.after.lock.chart_name(deliverable)
-    if is_same_chart and "version" in changed and _is_lower(after["version"], before["version"]):
+    if is_same_chart and "version" in changed and is_lower(after["version"], before["version"]):
         effect = f"is downgraded from {before['version']} to {after['version']}"
         return Change(Level.DISRUPTIVE, subject, effect, 0, causes, check=_CHECK_DOWNGRADE)
     if not (was.release or now.release) or changed.keys() <= {"namespace"}:
@@ -77,11 +74,3 @@ def _parts(state: State, deliverable: DeliverableKey) -> dict[str, str]:
     elif pin := state.lock.charts.get(deliverable.name):
         parts = {"chart": f"{pin.repo}/{pin.name}", "version": pin.version}
     return parts | {"namespace": way.namespace}
-
-
-def _is_lower(version: str, other: str) -> bool:
-    """A version that is not SemVer is in no order."""
-    with contextlib.suppress(ValueError):
-        one, two = (semver.Version.parse(v.removeprefix("v"), optional_minor_and_patch=True) for v in (version, other))
-        return one < two
-    return False

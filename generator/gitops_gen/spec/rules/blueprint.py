@@ -9,6 +9,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import REQUIRED, MissingKey, Problem
 from gitops_gen.spec import formats, provider_validation
 from gitops_gen.spec.config import Config
+from gitops_gen.support.yamlio.node import KeyPath
 
 
 def provider_accepts_the_settings(config: Config) -> Iterator[Problem]:
@@ -27,17 +28,22 @@ def blueprint_checks_pass(config: Config) -> Iterator[Problem]:
     for name in ("checks.yaml.j2", f"{config.provider_folder}/checks.yaml.j2"):
         # A bundled template only passes on what our rules find, so it can run beside a bad value.
         if config.blueprint.has(name) and (config.is_complete or not formats.is_own(config.blueprint, name)):
-            for finding in config.blueprint.document(name, context):
-                fields = finding if isinstance(finding, dict) else {"message": finding}
-                formats.check(config.blueprint, name, "finding", fields)
-                yield _problem(config, fields)
+            yield from findings_of(config, name, context)
 
 
-def _problem(config: Config, fields: dict[str, Any]) -> Problem:
+def findings_of(config: Config, template: str, context: dict[str, Any], below: KeyPath = ()) -> Iterator[Problem]:
+    """The findings that the template gives. Their keys start at `below`."""
+    for finding in config.blueprint.document(template, context):
+        fields = finding if isinstance(finding, dict) else {"message": finding}
+        formats.check(config.blueprint, template, "finding", fields)
+        yield _problem(config, fields, below)
+
+
+def _problem(config: Config, fields: dict[str, Any], below: KeyPath = ()) -> Problem:
     report = config.advice if fields.get("warning") else config.problem
     key = fields.get("key", [])
     path = key if isinstance(key, list | tuple) else str(key).split(".")
-    problem = report(path, str(fields.get("message")), str(fields.get("hint", "")))
+    problem = report((*below, *path), str(fields.get("message")), str(fields.get("hint", "")))
     # A template has only these words to say that a key is missing, and `new-cluster` then asks for it.
     return MissingKey(**vars(problem)) if problem.message == REQUIRED and not fields.get("warning") else problem
 

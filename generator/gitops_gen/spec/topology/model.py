@@ -56,6 +56,7 @@ class Pool:
     rollout: Rollout
     entry: NodeKeys  # as gitops-gen reads it: a key that an own blueprint has taken for itself is unset
     type_labels: dict[str, str]  # a node gets these from its machine's type; only the autoscaler is told
+    has_gpus: bool  # as far as its machine's type or capacity tells
 
     @property
     def is_control_plane(self) -> bool:

@@ -9,6 +9,7 @@ from gitops_gen.spec.pools import deployment_name, split_endpoint
 from gitops_gen.spec.rollout import rollout_of
 from gitops_gen.spec.topology.model import Deployment, Endpoint, Pool, Range, Topology
 from gitops_gen.support.kube.node_labels import is_synced
+from gitops_gen.support.kube.objects import dig
 from gitops_gen.support.kube.taints import Taint
 
 
@@ -57,6 +58,7 @@ def _pool(config: Config, index: int, entry: NodeKeys) -> Pool:
         rollout=rollout_of(config, index),
         entry=entry,
         type_labels=machine_types.labels(config, entry),
+        has_gpus=machine_types.has(config, entry, "gpu") or bool(dig(entry, "machine", "capacity", "gpus")),
     )
 
 

@@ -16,6 +16,20 @@ def merge_values(weaker: Any, stronger: Any) -> Any:
     return weaker | {key: merge_values(weaker.get(key), value) for key, value in stronger.items()}
 
 
+def add_beneath(added: Any, values: Any) -> Any:
+    """`values`, with what it lacks of `added`. A list gets those items first, unless it has one of the same name."""
+    if isinstance(added, dict) and isinstance(values, dict):
+        return values | {key: add_beneath(item, values.get(key)) for key, item in added.items()}
+    if isinstance(added, list) and isinstance(values, list):
+        names = [_name_of(item) for item in values]
+        return [*(item for item in added if _name_of(item) not in names), *values]
+    return added if values is None else values
+
+
+def _name_of(item: Any) -> Any:
+    return item.get("name", item) if isinstance(item, dict) else item
+
+
 def without_nulls(data: Any) -> Any:
     """`data` as Helm or the API server keeps it: a null deletes its key."""
     if isinstance(data, dict):

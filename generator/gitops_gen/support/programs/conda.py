@@ -1,7 +1,7 @@
-"""A script that installs one conda package: `conda.py CHANNEL SPEC PREFIX CACHE`.
+"""A script that installs one conda package: `conda.py SPEC PREFIX CACHE`, with the channel on standard input.
 
 It runs in a process of its own because py-rattler starts native threads and wants its own event loop,
-and the caller may be inside another loop or about to fork.
+and the caller may be inside another loop or about to fork. A mirror's address can hold a login, so it is no argument.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ async def install(channel: str, spec: str, prefix: Path, cache: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(install(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4])))
+        asyncio.run(install(sys.stdin.read(), sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
     except Exception as error:  # py-rattler's errors share no base class
         print(" ".join(str(error).split()), file=sys.stderr, flush=True)  # noqa: T201
         os._exit(1)

@@ -6,14 +6,12 @@ import asyncio
 import importlib
 import importlib.machinery
 import importlib.util
-import ipaddress
 import json
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from gitops_gen.support import yamlio
 from gitops_gen.support.programs.finder import find
@@ -82,23 +80,15 @@ def template(
     return helm.output.decode(errors="surrogateescape")
 
 
-def pull(name: str, repo: str, version: str, into: Path) -> Path:
+def call(folder: Path, *words: str | Path) -> bytes:
+    """What a command prints for which pyhelm3 has no method."""
+    return asyncio.run(_Helm(folder, ()).run(words))
+
+
+def pull(reference: str, version: str, into: Path, flags: Sequence[str]) -> Path:
     """Download a chart's archive to somewhere below the folder `into`."""
-    flags = ["--untar=false"]  # the caller checks the archive's entries and size, and extracts nothing
-    if repo.startswith("oci://"):
-        flags += ["--plain-http"] if _is_loopback(repo) else []
-        pulling = _Helm(into, flags).pull(f"{repo}/{name}", version=version)
-    else:
-        pulling = _Helm(into, flags).pull(name, repo=repo, version=version)
-    folder: Path = asyncio.run(pulling)
+    # The caller checks the archive's entries and size, and extracts nothing.
+    folder: Path = asyncio.run(_Helm(into, ["--untar=false", *flags]).pull(reference, version=version))
     if not (archive := next(folder.iterdir(), None)):  # it is named after its address, which need not end in .tgz
-        raise broken(find("helm"), f"exited with 0 and did not download the chart {name}")
+        raise broken(find("helm"), f"exited with 0 and did not download the chart {reference.rpartition('/')[2]}")
     return archive
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False

@@ -3,19 +3,36 @@
 from __future__ import annotations
 
 import logging
+import os
+import re
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from gitops_gen.errors import HostError, Problem
+from gitops_gen.support import urls
 from gitops_gen.support.cache import locked, write_atomically
 from gitops_gen.support.paths import cache_dir
 from gitops_gen.support.programs import platforms
-from gitops_gen.support.programs.pins import CHANNEL, Pin
+from gitops_gen.support.programs.pins import CHANNEL, MIRROR_SETTING, Pin
 from gitops_gen.support.programs.process import last_line, run
 
 _COMPLETE = ".complete"
+
+
+def _channel() -> str:
+    return os.environ.get(MIRROR_SETTING) or CHANNEL
+
+
+def source() -> str:
+    """Where the programs come from, as it may be printed."""
+    return _without_login(_channel())
+
+
+def _without_login(text: str) -> str:
+    """conda also takes a token as `/t/TOKEN/` in the path."""
+    return re.sub("/t/[^/ ]+", "", urls.without_credentials(text))
 
 
 def _prefix(pin: Pin) -> Path:
@@ -49,17 +66,16 @@ def install(pin: Pin, runs: Callable[[Path], bool]) -> Path:
         for unpacked in prefix.parent.glob(f"packages/{prefix.name}-*") if program else ():
             shutil.rmtree(unpacked, ignore_errors=True)  # the damaged program is a hard link to a file in there
         logging.getLogger("gitops_gen").info(
-            "installing %s %s from %s into %s", pin.name, pin.version, CHANNEL, prefix.parent
+            "installing %s %s from %s into %s", pin.name, pin.version, source(), prefix.parent
         )
         shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
         script = Path(__file__).with_name("conda.py")
         spec = f"{pin.package}=={pin.version}"
-        done = run([sys.executable, "-P", script, CHANNEL, spec, prefix, prefix.parent], timeout=1800)
+        done = run([sys.executable, "-P", script, spec, prefix, prefix.parent], stdin=_channel().encode(), timeout=1800)
         program = prefix / "bin" / pin.name
         if done.returncode or not program.is_file():
-            reason = last_line(done.stderr) or f"the installer exited with {done.returncode}"
-            raise HostError(
-                Problem(f"cannot install {pin.name} {pin.version} from {CHANNEL}: {reason}", hint=_by_hand(pin))
-            )
+            reason = _without_login(last_line(done.stderr)) or f"the installer exited with {done.returncode}"
+            hint = f"{_by_hand(pin)}\nwith no internet, set {MIRROR_SETTING} to a mirror of {CHANNEL}"
+            raise HostError(Problem(f"cannot install {pin.name} {pin.version} from {source()}: {reason}", hint=hint))
         write_atomically(prefix / _COMPLETE, b"")
         return program

@@ -8,6 +8,7 @@ from gitops_gen.support.kube.version import Version
 from gitops_gen.support.programs.platforms import ALL, LINUX, MAC, MAC_ARM
 
 CHANNEL = "conda-forge"
+MIRROR_SETTING = "GITOPS_GEN_CONDA_MIRROR"
 KUBERNETES = "1.34.3"
 KUBERNETES_PLATFORMS = (LINUX, MAC_ARM)
 

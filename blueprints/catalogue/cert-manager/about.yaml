@@ -1,0 +1,2 @@
+description: Certificates from ACME or from your own CA.
+whenRemoved: No certificate is renewed.

@@ -1,0 +1,2 @@
+description: Prometheus with its operator and Alertmanager, in place of the bundled Prometheus.
+whenRemoved: No alert of it is raised or sent.

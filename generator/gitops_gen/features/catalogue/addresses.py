@@ -1,0 +1,53 @@
+"""The addresses that the user's IPAddressPools give to MetalLB."""
+
+from __future__ import annotations
+
+import contextlib
+import ipaddress
+from collections.abc import Iterator
+
+from gitops_gen.errors import Problem
+from gitops_gen.state.subject import Subject
+from gitops_gen.support.kube.objects import dig, texts_at
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+def metallb_has_free_addresses(subject: Subject) -> Iterator[Problem]:
+    if not (subject.spec and (addon := subject.spec.addons.get("metallb")) and addon.is_from_catalogue):
+        return
+    config, endpoint = subject.spec.config, subject.spec.topology.endpoint
+    pools = [one for one in subject.workload if one.identity[:2] == ("metallb.io", "IPAddressPool")]
+    if not pools:
+        hint = f"put an IPAddressPool and an L2Advertisement of the namespace {addon.namespace} in resources/workload"
+        yield config.advice(("addons", "metallb"), "MetalLB has no addresses to give to Services", hint)
+    taken = {
+        "the range of pods": config.keys["network"]["pods"],
+        "the range of Services": config.keys["network"]["services"],
+        "the address of the API server": config.own_keys["provider"].get("virtualIP") or dig(endpoint, "host"),
+    }
+    for pool in pools:
+        if pool.identity.namespace != addon.namespace:
+            message = "MetalLB reads only the pools of its own namespace"
+            yield pool.problem(message, f"set metadata.namespace to {addon.namespace}")
+        for written in texts_at(pool.body, "spec", "addresses"):
+            if not (networks := _networks(written)):
+                hint = "write a range such as 10.0.0.64/26 or 10.0.0.50-10.0.0.99"
+                yield pool.problem(f"MetalLB cannot read {written} as addresses", hint)
+            for what, text in taken.items():
+                if any(one.overlaps(other) for one in networks for other in _networks(f"{text}-{text}", str(text))):
+                    yield pool.problem(f"{written} overlaps {what}, {text}", "choose addresses that nothing else has")
+
+
+def _networks(*spellings: str) -> list[Network]:
+    """Those of the first spelling that is a range with a mask, or one from an address to another."""
+    for text in spellings:
+        with contextlib.suppress(ValueError, TypeError):
+            if "/" in text:
+                return [ipaddress.ip_network(text.strip(), strict=False)]
+            first, last = (ipaddress.ip_address(end.strip()) for end in text.split("-"))
+            return list(ipaddress.summarize_address_range(first, last))
+    return []
+
+
+RULES = (metallb_has_free_addresses,)
