@@ -18,6 +18,7 @@ addon:
 
 # providers/NAME/provider.yaml
 facts:
+  origin: enum('generated', 'imported', 'existing', default='generated')
   apiVersion: str(pattern='[^/ ]+/[^/ ]+', example='infrastructure.cluster.x-k8s.io/v1beta2')
   kindPrefix: str(pattern='[A-Z][A-Za-z0-9]*', example='AWS')
   clusterctl: str(required=False)

@@ -26,6 +26,16 @@ charts:
   metrics-server: 3.13.1
   openstack-csi: 2.36.0
 
+  # A management cluster.
+  argo-cd: 10.1.1
+  cluster-api-operator: 0.28.0
+  flux2: 2.18.3
+
+# What a management cluster installs. Each other provider's version is in `clusterctl` of its provider.yaml.
+providers:
+  cluster-api: v1.14.0
+  metal3-ipam: v1.13.2
+
 # For a minor on which upstream does not test the version above, the version that takes its place.
 olderCharts:
   calico: {"1.31": v3.30.7, "1.32": v3.31.7, "1.33": v3.31.7}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gitops_gen import __version__, engines, spec
-from gitops_gen.controlplanes import CONTROL_PLANE
+from gitops_gen.controlplanes import CONTROL_PLANES
 from gitops_gen.errors import CheckError, InputError, Location, Problem, in_file_order, raise_if_any
 from gitops_gen.features import FEATURES
 from gitops_gen.model import lock
@@ -139,7 +139,7 @@ def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     config = configure(root, written, likely_edition(root, previous))
     history = recall(options.home or root, config, previous)
     config = _in_edition(config, written, edition_of(root, history, previous))
-    retired = CONTROL_PLANE.retired_pools(config, history, drop=options.drop_retired)
+    retired = CONTROL_PLANES[config.origin].retired_pools(config, history, options.drop_retired)
     cluster = specify(config, retired)
     raise_if_any(finding for feature in FEATURES for rule in feature.file_rules for finding in rule(cluster))
     sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
@@ -156,7 +156,7 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     build = namespaces.label(build)
     build = hooks.rename(build, previous)
     build = emptied.keep(build, draft.carried_over.units)
-    build, machines = CONTROL_PLANE.finish(build, draft.retired)
+    build, machines = CONTROL_PLANES[build.config.origin].finish(build, draft.retired)
     output = engines.deliver(build, draft.carried_over.permitted)
     output = replace(output, files=output.files | extras.files_of(build.spec))
     build = _judged(build, output, draft.inherited or {})
@@ -171,7 +171,7 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
 def _judged(build: Build, output: Output, inherited: dict[str, bytes]) -> Build:
     """The build with the warnings about its finished objects, unless they have errors."""
     subject = Subject.of(output.folders, build.config.keys["secrets"]["allow"], build.config.source)
-    build = build.with_warnings(raise_if_any(checks.findings(replace(subject, spec=build.spec))))
+    build = build.with_warnings(raise_if_any(checks.findings(replace(subject, spec=build.spec), build.config)))
     build = build.with_warnings(raise_if_any(user_data.findings(build)))
     found = leaks.findings(build, inputs.contents(build) | inherited, inputs.chart_files(build))
     return build.with_warnings(raise_if_any(found))

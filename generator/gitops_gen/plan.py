@@ -1,9 +1,10 @@
-"""`plan`: what the difference between a commit and a fresh render would do. It is a prediction from git."""
+"""`plan`: what the difference between a commit, or what runs, and a fresh render would do. It is a prediction."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gitops_gen import pipeline
 from gitops_gen.model.generated import Generated
@@ -12,12 +13,25 @@ from gitops_gen.review.base.moved import Before, find_before
 from gitops_gen.review.plan import compare as compare_outputs
 from gitops_gen.state.findings import Change, Level, Plan
 
-__all__ = ["Change", "Level", "Plan", "compare", "plan"]
+if TYPE_CHECKING:
+    from gitops_gen.state.live import Source
+
+__all__ = ["Change", "Level", "Plan", "compare", "plan", "plan_against"]
 
 
 def plan(root: Path, base: str = "HEAD") -> Plan:
     commit, generated = Base.around(root, base), pipeline.generate_in_place(root)
     return compare(find_before(commit, root, generated.build.config.name), generated, base)
+
+
+def plan_against(root: Path, source: Source) -> Plan:
+    """As `plan`, with what runs in place of a commit."""
+    from gitops_gen.review.live.commits import Commits
+    from gitops_gen.review.live.running import before_of
+
+    generated = pipeline.generate_in_place(root)
+    before = before_of(source, Commits(root), generated.files)
+    return replace(compare(before, generated, source.title), is_from_git=False)
 
 
 def compare(before: Before, generated: Generated, base: str) -> Plan:

@@ -6,6 +6,7 @@ from gitops_gen.support import yamlio
 from gitops_gen.support.kube.objects import dig
 from support import charts, variants
 from support.catalogue import ADDRESSES, with_catalogue
+from support.repo import URL
 
 FLUX = "gitops.engine=flux"
 ISSUER = "controlPlane.serviceAccountIssuer=https://oidc.example.com"
@@ -33,7 +34,9 @@ def versions(repo):
 @pytest.mark.parametrize("engine", ["argocd", "flux"])
 @pytest.mark.parametrize("provider", ["aws", "azure", "docker", "gcp", "metal3", "openstack", "vsphere"])
 def test_all_that_a_provider_offers_validates_with_no_warning(new, crds, provider, engine):
-    report = with_catalogue(new, provider, f"gitops.engine={engine}", "gitops.secretRef=null").json("validate")
+    report = with_catalogue(
+        new, provider, f"gitops.engine={engine}", f"gitops.repoURL={URL}", "gitops.secretRef=null"
+    ).json("validate")
     assert (report["problems"], report["warnings"]) == ([], [])
 
 

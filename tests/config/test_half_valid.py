@@ -122,7 +122,18 @@ controlPlane:
   encryption: {secret: {name: a, key: b}, prepare: false}
   backup: {schedule: "@daily", keep: 1, s3: {bucket: etcd, prefix: a, endpoint: "https://a", region: a, secretRef: a}}
 """
-SAMPLES = {"every key": EVERY_KEY, "production keys": PRODUCTION_KEYS}
+MANAGEMENT_KEYS = """
+kubernetesVersion: v1.36.1
+provider: {name: existing, secretRef: a}
+gitops: {engine: flux, repoURL: "https://git.example.com/a.git"}
+charts: {mirror: "oci://registry.example.com/charts", secretRef: a}
+telemetry: {prometheus: {url: "http://a:9090", nodeLabel: node}}
+addons:
+  own: {chart: own, repo: "https://charts.example.com", version: 1.0.0, valuesFiles: [], valuesFrom: [{secret: {name: a, key: b}}]}
+  cert-manager: {identity: {}}
+management: {version: v1.14.0, featureGates: {A: true}, providers: {a: {version: v1.0.0, kind: ipam, secretRef: a, featureGates: {A: true}}}}
+"""
+SAMPLES = {"every key": EVERY_KEY, "production keys": PRODUCTION_KEYS, "management keys": MANAGEMENT_KEYS}
 GONE = object()
 JUNK = (GONE, "", "%", [None], {"%": []})
 

@@ -3,11 +3,11 @@
 import pytest
 
 from gitops_gen.review.rig import ApiError
-from support import network
 from support.controllers.binaries import controller
-from support.programs import program
-from support.scheduling import LiveCluster, pod, tas_pod
-from support.stand_ins import Exporter
+from support.controllers.telemetry import HEAT, Stack
+from support.existing import ExistingCluster
+from support.repo import run
+from support.scheduling import pod, tas_pod
 
 pytestmark = [pytest.mark.controllers, pytest.mark.isolated("prometheus")]
 
@@ -39,8 +39,19 @@ addons:
   prometheus-adapter: {values: {relistInterval: 1s}}
   tas: {values: {syncPeriodSeconds: 1}}
 """
+EXISTING = """
+kubernetesVersion: v1.34.3
+provider: {name: existing}
+telemetry:
+  whenUnavailable: wait
+  metrics: {heat: {query: heat}}
+  policies: {cool: {namespace: default, scheduleonmetric: lowest heat, dontschedule: [heat > 80]}}
+addons:
+  prometheus: {values: {scrapeIntervalSeconds: 1}}
+  prometheus-adapter: {values: {relistInterval: 1s}}
+  tas: {values: {syncPeriodSeconds: 1}}
+"""
 IN_CELL = {"gitops-gen/cell": "general"}
-HEAT = "telemetry.aware.scheduling.cool/heat"
 
 
 def report(temperature, more=""):
@@ -50,47 +61,15 @@ def report(temperature, more=""):
     )
 
 
-class Stack:
-    """Three nodes, of which `b` is the coolest, and everything between their exporters and the scheduler."""
-
-    def __init__(self, rig, repo):
-        tas, adapter = controller("tas"), controller("prometheus-adapter")
-        self.rig, self.cluster, self.exporters = rig, LiveCluster(rig, repo, aggregation=True), {}
-        self.cluster.apply("prometheus", "prometheus-adapter", "tas", "tas-policies", "cells")
-        for number, (name, temperature) in enumerate({"a": 50, "b": 40, "c": 60}.items(), 1):
-            address = network.add_address(f"10.0.0.{number}")
-            self.cluster.add_node(name, {"cell.node.cluster.x-k8s.io/general": "true"}, address=address)
-            self.exporters[name] = Exporter(address, report(temperature))
-        for service in ("prometheus", "prometheus-adapter", "tas-service"):
-            self.cluster.route(service)
-        self.cluster.start_scheduler()
-        # TAS first, as an engine that keeps no order might start it: it must find the adapter later.
-        self.tas = self.cluster.start_addon("tas", tas)
-        self.adapter = self.cluster.start_addon("prometheus-adapter", adapter)
-        self.cluster.start_addon("prometheus", program("prometheus"))
-        rig.wait_for("the metrics", lambda: self.values("temperature") == {"a": "50", "b": "40", "c": "60"})
-
-    def values(self, metric):
-        answer = self.cluster.api.request("GET", f"/apis/custom.metrics.k8s.io/v1beta2/nodes/*/{metric}")
-        return {item["describedObject"]["name"]: item["value"] for item in answer["items"]}
-
-    def pods_go_to(self, outcome, make=lambda: tas_pod("cool")):
-        """Five in a row, which chance would give once in 243 tries."""
-        self.rig.wait_for(outcome, lambda: all(self.cluster.place(make()).startswith(outcome) for _ in range(5)), 60)
-
-    def labels_become(self, node, wanted):
-        def found():
-            return {key: value for key, value in self.cluster.labels_of(node).items() if key in ("cool", HEAT)}
-
-        self.rig.wait_for(f"the labels {wanted}", lambda: found() == wanted, 60)
-
-    def restart_tas(self):
-        self.rig.stop(self.tas)
-        self.tas = self.cluster.start_addon("tas", controller("tas"))
+def three_nodes(rig, repo):
+    """`b` is the coolest."""
+    stack = Stack(rig, repo, {"a": report(50), "b": report(40), "c": report(60)})
+    rig.wait_for("the metrics", lambda: stack.values("temperature") == {"a": "50", "b": "40", "c": "60"})
+    return stack
 
 
 def test_a_metric_decides_where_pods_land_and_how_nodes_are_labelled(new, rig):
-    stack = Stack(rig, new(CLUSTER))
+    stack = three_nodes(rig, new(CLUSTER))
     cluster, exporters = stack.cluster, stack.exporters
     rig.wait_for("every metric", lambda: stack.values("Odd-Name") == dict.fromkeys("abc", "15"))
     assert stack.values("noted") == dict.fromkeys("abc", "8500m")
@@ -125,7 +104,7 @@ def test_a_metric_decides_where_pods_land_and_how_nodes_are_labelled(new, rig):
 
 def test_tas_needs_a_restart_when_a_policy_loses_a_namespace_or_a_strategy(new, rig):
     """The limits that docs/telemetry.md gives."""
-    stack = Stack(rig, new(CLUSTER))
+    stack = three_nodes(rig, new(CLUSTER))
     api = stack.cluster.api
     stack.exporters["c"].text = report(95)
     stack.labels_become("c", {HEAT: "hot", "cool": "violating"})
@@ -142,3 +121,28 @@ def test_tas_needs_a_restart_when_a_policy_loses_a_namespace_or_a_strategy(new, 
     stack.restart_tas()
     stack.exporters["b"].text = report(95)
     stack.labels_become("b", {HEAT: "hot"})
+
+
+@pytest.mark.isolated("prometheus", "kubectl")
+def test_on_an_existing_cluster_the_second_scheduler_asks_tas(new, rig):
+    repo = new(EXISTING)
+    stack = Stack(rig, repo, {"a": "heat 50\n", "b": "heat 40\n", "c": "heat 90\n"}, ExistingCluster)
+    cluster = stack.cluster
+
+    def asking():
+        wanted = tas_pod("cool", amount="1")
+        return wanted | {"spec": wanted["spec"] | {"schedulerName": "tas-scheduler"}}
+
+    stack.pods_go_to("b", asking)
+    stack.exporters["b"].text = "heat 85\n"
+    stack.pods_go_to("a", asking)
+    assert "forbidden" not in rig.log_of(stack.scheduler)
+    cluster.api.create(forgetful := tas_pod("cool"))
+    said = run("explain", f"default/{forgetful['metadata']['name']}", "--kubeconfig", cluster.kubeconfig()).stdout
+    assert "Set its schedulerName to tas-scheduler" in said
+
+    # A server with a certificate of another authority is not asked.
+    rig.stop(stack.tas)
+    cluster.issue(repo.one("Certificate", "tas-server"), issuer="prometheus-adapter-ca")
+    stack.tas = cluster.start_addon("tas", controller("tas"))
+    rig.wait_for("the refusal", lambda: "unknown authority" in cluster.place(asking()), 60)

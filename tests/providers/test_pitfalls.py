@@ -217,7 +217,11 @@ FINDINGS = [
     ),
     (static_hosts(ROUTE), "warning: nodes[0].machine.dataTemplate.networkData: these hosts get no DNS"),
     (static_hosts(ROUTE, "services: {dnsFromIPPool: a}"), None),
-    (on("aws", OLD), "warning: kubernetesVersion: calico v3.32.1 is tested only on Kubernetes 1.34 and later"),
+    (on("aws", OLD), None),
+    (
+        on("aws", OLD + "edition: 1"),
+        "warning: kubernetesVersion: calico v3.32.1 is tested only on Kubernetes 1.34 and later",
+    ),
     (on("aws", OLD + "addons: {calico: {version: v3.31.0}}"), None),
 ]
 

@@ -185,7 +185,7 @@ REFUSALS = [
     ),
     (
         "addons: {prometheus: {enabled: false}}",
-        "cluster.yaml:4:23: addons.prometheus.enabled: the adapter would have nothing to query\n  set addons.prometheus-adapter.values.prometheus.url to your own Prometheus, or turn tas off",
+        "cluster.yaml:4:23: addons.prometheus.enabled: the adapter would have nothing to query\n  set telemetry.prometheus.url to your own Prometheus, or turn tas off",
     ),
 ]
 WARNINGS = [

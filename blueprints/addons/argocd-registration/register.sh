@@ -1,7 +1,7 @@
 # Copy the cluster's kubeconfig into the Secret by which Argo CD knows it. No value is printed.
 set -eu
 if [ ! -s "$SOURCE" ]; then
-  echo "Cluster API has not written the kubeconfig of $CLUSTER yet."
+  echo "The kubeconfig of $CLUSTER does not exist yet."
   exit 0
 fi
 field() {
@@ -14,11 +14,15 @@ server=$(field '.clusters[0].cluster.server')
 ca=$(field '.clusters[0].cluster.certificate-authority-data')
 certificate=$(field '.users[0].user.client-certificate-data')
 key=$(field '.users[0].user.client-key-data')
-if [ -z "$server" ] || [ -z "$ca" ] || [ -z "$certificate" ] || [ -z "$key" ]; then
-  echo "The kubeconfig of $CLUSTER lacks a server, a CA or a client certificate." >&2
+token=$(field '.users[0].user.token')
+if [ -n "$server" ] && [ -n "$ca" ] && [ -n "$certificate" ] && [ -n "$key" ]; then
+  config=$(printf '{"tlsClientConfig":{"caData":"%s","certData":"%s","keyData":"%s"}}' "$ca" "$certificate" "$key")
+elif [ -n "$server" ] && [ -n "$ca" ] && [ -n "$token" ]; then
+  config=$(printf '{"bearerToken":"%s","tlsClientConfig":{"caData":"%s"}}' "$token" "$ca")
+else
+  echo "The kubeconfig of $CLUSTER lacks a server, a CA, or a client certificate or token." >&2
   exit 1
 fi
-config=$(printf '{"tlsClientConfig":{"caData":"%s","certData":"%s","keyData":"%s"}}' "$ca" "$certificate" "$key")
 # The Role owns the Secret, so that the credential goes when the registration does.
 uid=$(kubectl get role "$OWNER" --namespace "$TARGET_NAMESPACE" --output 'jsonpath={.metadata.uid}')
 # Only a server-side apply can create a Secret under a Role that is limited to its name.

@@ -16,6 +16,7 @@ from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
 
 Context = Mapping[str, Any]
+MADE_ELSEWHERE = ("existing", "imported")  # the providers whose machines no template of ours makes
 
 
 class Blueprint:
@@ -44,7 +45,12 @@ class Blueprint:
         if not own:
             return Blueprint.bundled()
         own_files = {label.removeprefix(f"{paths.OWN_BLUEPRINT}/"): (root / label, label) for label in own}
-        return Blueprint(Blueprint.bundled()._files | own_files)
+        # A provider of the user's that makes machines gets nothing from ours of the same name, which make none.
+        taken = tuple(
+            f"providers/{name}/" for name in MADE_ELSEWHERE if f"providers/{name}/machine.yaml.j2" in own_files
+        )
+        bundled = {name: file for name, file in Blueprint.bundled()._files.items() if not name.startswith(taken)}
+        return Blueprint(bundled | own_files)
 
     @staticmethod
     @functools.cache
@@ -93,6 +99,10 @@ class Blueprint:
 
     def provider_facts(self, provider: str) -> dict[str, Any]:
         return dict(self.mapping(f"providers/{provider}/provider.yaml").plain())
+
+    def origin_of(self, provider: str) -> str:
+        """Where the machines of the provider's clusters come from: `generated`, `imported` or `existing`."""
+        return self.mapping(f"providers/{provider}/provider.yaml").text_at("origin") or "generated"
 
     def namespace_prefixes(self) -> set[str]:
         """What the namespaces of all providers' controllers start with, since they may share a management cluster."""

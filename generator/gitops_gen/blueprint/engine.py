@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
 import operator
 import re
@@ -52,6 +53,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "merge": merge_values,
     "mirror": _mirror,
     "or_stop": _or_stop,
+    "sha256": lambda text: hashlib.sha256(text.encode()).hexdigest(),
     "shell": quoting.shell,
     "slug": slug,
     "without_nulls": without_nulls,

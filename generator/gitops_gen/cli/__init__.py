@@ -14,17 +14,20 @@ from gitops_gen import __version__
 # A command's module is imported only when it runs, which keeps --help fast.
 _COMMANDS = {
     "new-cluster": "Create a cluster's repository, render it and commit it.",
+    "import": "Make the repository of a Cluster API cluster that already runs.",
     "set": "Change keys of cluster.yaml.",
     "render": "Bring the generated files up to date.",
     "plan": "Predict what the working tree would do to the machines.",
     "validate": "Check the output offline, in a moment.",
     "verify": "Apply the output to throw-away API servers.",
+    "status": "Say whether the output has arrived in the running cluster.",
+    "explain": "Say why a pod is Pending or on its node, or try a policy on made-up values.",
     "show": "Print the configuration, or the nodes, add-ons, images or Secrets that follow from it.",
     "vendor": "Pull remote charts into charts/.",
     "outdated": "Compare the versions of the charts with the newest.",
     "schemas": "Manage the CRD schemas that validate and verify use.",
-    "fleet": "Render, validate or plan many clusters from one file.",
-    "doctor": "Check the programs that gitops-gen needs.",
+    "fleet": "Render, validate, plan or watch many clusters from one file.",
+    "doctor": "Check the programs that gitops-gen needs, or the management cluster.",
 }
 
 
@@ -39,7 +42,8 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f"there is no command {cmd_name}; {did_you_mean(cmd_name, _COMMANDS)}")
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        module = "import_cluster" if cmd_name == "import" else cmd_name.replace("-", "_")
+        command: click.Command = importlib.import_module(f"{__name__}.{module}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from gitops_gen import pipeline
-from gitops_gen.cli import fleet_plan
+from gitops_gen.cli import fleet_plan, fleet_status
 from gitops_gen.cli.common import format_option, print_backup, print_json, printable, render_options, warn
 from gitops_gen.cli.plan import base_option, fail_on_option
 from gitops_gen.errors import CheckError, Problem
@@ -64,7 +64,11 @@ def command() -> None:
       gitops-gen fleet plan fleet.yaml --output clusters
       gitops-gen fleet render fleet.yaml --output clusters --only 'edge-*'
       gitops-gen fleet validate fleet.yaml --output clusters --shard 2/8
+      gitops-gen fleet status fleet.yaml --output clusters --group canary
     """
+
+
+command.add_command(fleet_status.command)
 
 
 @command.command("render")

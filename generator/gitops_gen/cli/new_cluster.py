@@ -32,7 +32,9 @@ _path = click.Path(path_type=Path)
 @click.argument("name", required=False)
 @click.option("--config", type=_path, metavar="FILE", help="Start from this cluster.yaml, with no starter content.")
 @click.option("--output", type=_path, metavar="DIR", help="The repository's folder.  [default: ./NAME]")
-@click.option("--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack or metal3.")
+@click.option(
+    "--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack, metal3 or existing."
+)
 @click.option("--engine", metavar="E", help="argocd (default), flux or none.")
 @click.option("--delivery", metavar="D", help="How add-ons arrive: sync (default), crs or helm.")
 @click.option("--repo-url", metavar="URL", help="Where you will push the repository.")
@@ -133,7 +135,9 @@ def _next_steps(created: scaffold.Created, where: str) -> list[str]:
         )
     if gitops["engine"] != "none":
         steps.append(f"{'Push' if created.committed else 'Commit, and push'} to {gitops['repoURL'] or 'that URL'}")
-    steps.append(f"On the management cluster: kubectl apply --server-side -k {BOOTSTRAP}")
+    if any(one.path == BOOTSTRAP for one in created.generated.output.folders):
+        place = "On the management cluster" if config.names.kubeconfig_secret else "On the cluster"
+        steps.append(f"{place}: kubectl apply --server-side -k {BOOTSTRAP}")
     if INSTALL_SCRIPT in created.generated.files:
-        steps.append(f"With the new cluster's kubeconfig: {INSTALL_SCRIPT}")
+        steps.append(f"With the cluster's kubeconfig: {INSTALL_SCRIPT}")
     return steps

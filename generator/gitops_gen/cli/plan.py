@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from gitops_gen.cli import plan_formats
 from gitops_gen.cli.common import format_option, print_json, repository, warn
+from gitops_gen.cli.live import kubectl_options, saved_objects, source_of
 from gitops_gen.errors import CheckError
-from gitops_gen.plan import Level, plan
+from gitops_gen.plan import Level, plan, plan_against
 
 base_option = click.option(
     "--base", default="HEAD", metavar="REF", show_default=True, help="The commit to compare with."
@@ -28,19 +30,30 @@ fail_on_option = click.option(
 @click.command("plan")
 @repository
 @base_option
+@click.option("--live", is_flag=True, help="Compare with what the management cluster has, in place of a commit.")
+@click.option("--against", type=saved_objects, metavar="FILE", help="The same, from objects that kubectl saved.")
+@kubectl_options
 @format_option("text", "markdown", "json")
 @fail_on_option
-def command(root: Path, base: str, style: str, limit: Level | None) -> None:
+def command(
+    root: Path, base: str, live: bool, against: Path | None, style: str, limit: Level | None, **access: Any
+) -> None:
     """Predict what the working tree would do to the machines, compared with the output committed at --base.
 
-    It works offline, from git alone, and writes nothing.
+    Without --live it works offline. It writes nothing.
 
     \b
     Examples:
       gitops-gen plan
       gitops-gen plan --base origin/main --format markdown --fail-on destructive
+      gitops-gen plan --live --context management
     """
-    result = plan(root, base)
+    has_base = click.get_current_context().get_parameter_source("base") is not click.core.ParameterSource.DEFAULT
+    if has_base + live + bool(against) > 1:
+        raise click.UsageError("give only one of --base, --live and --against")
+    if any(access.values()) and not live:
+        raise click.UsageError("--kubeconfig and --context go with --live")
+    result = plan_against(root, source_of(against, **access)) if live or against else plan(root, base)
     warn(result.warnings)
     if style == "json":
         print_json(result.as_json())

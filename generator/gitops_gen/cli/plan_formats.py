@@ -108,8 +108,12 @@ def section(title: str, lines: list[str]) -> list[str]:
     return ["", click.style(f"{title}:", bold=True), *(f"  {one_line(line)}" for line in lines)] if lines else []
 
 
+def _basis(plan: Plan) -> str:
+    return "git" if plan.is_from_git else "what runs"
+
+
 def text(plan: Plan) -> str:
-    lines = [one_line(f"Plan for {plan.cluster} against {plan.base}, a prediction from git:"), ""]
+    lines = [one_line(f"Plan for {plan.cluster} against {plan.base}, a prediction from {_basis(plan)}:"), ""]
     for change in plan.changes:
         lines += change_lines(change, f"{change.subject}: {change.effect}", limited(change.causes, _MOST_CAUSES))
     lines += [] if plan.changes else ["No changes."]
@@ -132,7 +136,7 @@ def _diff_lines(plan: Plan) -> Iterator[str]:
 def markdown(plan: Plan) -> str:
     blocks = [
         f"### Plan for {prose(plan.cluster)}: {overall_verdict(plan.changes)}",
-        f"A prediction from git, against {prose(plan.base)}.",
+        f"A prediction from {_basis(plan)}, against {prose(plan.base)}.",
     ]
     rows = ["| level | what | effect | why |", "|---|---|---|---|"]
     rows += [change_row(change, limited(change.causes, _MOST_CAUSES)) for change in plan.changes]

@@ -24,7 +24,10 @@ _ENTRY_MACHINE = re.compile(r"^nodes[^.]*(\.[^.]+)?\.machine\.")
 def basics(flags: dict[str, str | None]) -> tuple[str, dict[str, str | None]]:
     name = click.prompt("Cluster name", value_proc=_name, err=True)
     choices = {
-        "provider": (Blueprint.bundled().subfolders("providers"), DEFAULT_PROVIDER),
+        "provider": (
+            [name for name in Blueprint.bundled().subfolders("providers") if name != "imported"],
+            DEFAULT_PROVIDER,
+        ),
         "engine": (list(ENGINES), ArgoCd.name),
     }
     answers = dict(flags)

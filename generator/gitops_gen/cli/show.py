@@ -11,6 +11,7 @@ import click
 
 from gitops_gen.cli.common import format_option, print_json, repository, specified
 from gitops_gen.spec import Config
+from gitops_gen.spec.made_elsewhere import keys_in_effect
 from gitops_gen.support import yamlio
 from gitops_gen.support.yamlio.node import child_key
 
@@ -36,7 +37,7 @@ def command() -> None:
 def show_config(root: Path, style: str, origins: bool) -> None:
     """Print the configuration: every layer merged, with its defaults."""
     settings = specified(root).config
-    data = _given(settings.own_keys)
+    data = _given(settings.own_keys if settings.origin == "generated" else keys_in_effect(settings))
     rows = list(_origins(data, settings, ())) if origins else []
     if style == "json":
         print_json({key: {"value": value, "origin": origin} for key, value, origin in rows} if origins else data)

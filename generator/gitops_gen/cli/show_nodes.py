@@ -27,8 +27,8 @@ def _layout(settings: Config, derived: Topology) -> Data:
         "cluster": settings.name,
         "provider": settings.keys["provider"]["name"],
         "kubernetesVersion": str(settings.version),
-        "schedulableControlPlane": settings.keys["controlPlane"]["schedulable"],
-        "pools": [_pool(settings, derived, pool) for pool in derived.pools],
+        "schedulableControlPlane": settings.origin == "generated" and settings.keys["controlPlane"]["schedulable"],
+        "pools": [_pool(settings, derived, pool) for pool in derived.pools if settings.origin != "existing"],
         "externalLoadBalancer": derived.endpoint,
         "externalEtcd": sorted(derived.etcd["endpoints"]) if derived.etcd else None,
     }
@@ -36,7 +36,8 @@ def _layout(settings: Config, derived: Topology) -> Data:
 
 def _pool(settings: Config, derived: Topology, pool: Pool) -> Data:
     context = settings.template_context | {"topology": derived, "pool": pool}
-    node = settings.blueprint.map(f"{settings.provider_folder}/node.yaml.j2", context)
+    is_generated = settings.origin == "generated"
+    node = settings.blueprint.map(f"{settings.provider_folder}/node.yaml.j2", context) if is_generated else {}
     return {
         "name": pool.name,
         "role": pool.role,
@@ -82,4 +83,4 @@ def _control_plane_notes(pool: Data, layout: Data) -> list[str]:
 def _count(part: Data) -> str:
     if limits := part["autoscale"]:
         return counted_range(limits["min"], limits["max"], "machine")
-    return counted(part["replicas"], "machine")
+    return "its size is not set here" if part["replicas"] is None else counted(part["replicas"], "machine")

@@ -14,13 +14,13 @@ from gitops_gen.spec.cluster import ClusterSpec
 class ControlPlane(Protocol):
     """The methods are called in this order."""
 
-    def retired_pools(self, config: Config, history: History, *, drop: bool) -> Retired:
+    def retired_pools(self, config: Config, history: History, drop: bool, /) -> Retired:
         """What must stay of the pools that have left the configuration."""
 
-    def deliverables(self, spec: ClusterSpec) -> tuple[Deliverable, ...]:
+    def deliverables(self, spec: ClusterSpec, /) -> tuple[Deliverable, ...]:
         """Its objects on the management cluster, before the user's patches."""
 
-    def finish(self, build: Build, retired_pools: Retired) -> tuple[Build, str]:
+    def finish(self, build: Build, retired_pools: Retired, /) -> tuple[Build, str]:
         """Give the patched objects their final names, and add what stays of retired pools.
 
         The text is for the lock, and changes when machines would get other content.

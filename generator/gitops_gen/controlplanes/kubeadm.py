@@ -15,7 +15,7 @@ _LAYER_OF_KIND = {"ClusterClass": CLASS, "Cluster": CLUSTER}
 
 
 class KubeadmClass:
-    def retired_pools(self, config: Config, history: History, *, drop: bool) -> Retired:
+    def retired_pools(self, config: Config, history: History, drop: bool) -> Retired:
         return retired.find(config, history, drop=drop)
 
     def deliverables(self, spec: ClusterSpec) -> tuple[Deliverable, ...]:

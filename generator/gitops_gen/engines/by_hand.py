@@ -18,7 +18,7 @@ class ByHand:
 
     def emit(self, build: Build, output: Output, _permitted_before: frozenset[Permission]) -> Output:
         bases = (*cluster_folders(output), *(deliverable.folder for deliverable in synced_addons(build)))
-        return output.with_folders(Folder(BOOTSTRAP, [], bases, applied_by_hand=True))
+        return output.with_folders(Folder(BOOTSTRAP, [], bases, applied_by_hand=True)) if bases else output
 
     def manner_of(self, _body: Obj) -> Manner:
         return Manner.APPLY

@@ -58,6 +58,11 @@ def precedes_nodes(build: Build, deliverable: Deliverable) -> bool:
 
 
 def cluster_folders(output: Output) -> tuple[str, ...]:
-    """The folders of Cluster API objects, in order."""
-    has_crs = any(folder.path == CRS for folder in output.folders)
-    return (*(folder_of("management", layer) for layer in LAYERS), *([CRS] if has_crs else []))
+    """The folders of Cluster API objects that the cluster has, in order."""
+    present = {folder.path for folder in output.folders}
+    return tuple(path for path in (*(folder_of("management", layer) for layer in LAYERS), CRS) if path in present)
+
+
+def is_remote(build: Build, deliverable: Deliverable) -> bool:
+    """Whether it goes to another cluster than the one that the engine runs in."""
+    return deliverable.side == "workload" and bool(build.config.names.kubeconfig_secret)

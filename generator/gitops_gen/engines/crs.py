@@ -10,10 +10,10 @@ from gitops_gen.errors import InputError
 from gitops_gen.model.build import Build, Deliverable, Folder, Manifest
 from gitops_gen.model.layout import CRS
 from gitops_gen.support import yamlio
+from gitops_gen.support.kube.cluster_api import CLUSTER_LABEL
 from gitops_gen.support.kube.names import shorten, slug
 from gitops_gen.support.kube.order import apply_order
 
-CLUSTER_LABEL = "gitops-gen/cluster"
 PAYLOAD_KEY = "objects.yaml"
 _PART_BYTES = 200_000  # client-side apply copies a ConfigMap into an annotation of at most 262,144
 _MAX_BYTES = 1_040_000  # the API server allows 1 MiB
@@ -68,7 +68,8 @@ def _text(manifest: Manifest) -> str:
 
 
 def _payload(build: Build, name: str, text: str) -> Manifest:
-    return make("v1", "ConfigMap", name, build.config.names.namespace, data={PAYLOAD_KEY: text})
+    names = build.config.names
+    return make("v1", "ConfigMap", names.scoped(name), names.namespace, data={PAYLOAD_KEY: text})
 
 
 def _sets(build: Build, name: str, strategy: str, payloads: list[Manifest]) -> Iterator[Manifest]:
@@ -76,9 +77,9 @@ def _sets(build: Build, name: str, strategy: str, payloads: list[Manifest]) -> I
         resources = [{"kind": "ConfigMap", "name": p.identity.name} for p in payloads[start : start + _MAX_PAYLOADS]]
         selector = {"matchLabels": {CLUSTER_LABEL: build.config.names.cluster}}
         yield make(
-            "addons.cluster.x-k8s.io/v1beta2",
+            f"addons.{build.only('Cluster').body['apiVersion']}",
             "ClusterResourceSet",
-            name + (f"-{number}" if number > 1 else ""),
+            build.config.names.scoped(name + (f"-{number}" if number > 1 else "")),
             build.config.names.namespace,
             spec={"strategy": strategy, "clusterSelector": selector, "resources": resources},
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
 from gitops_gen.engines.manner import Manner
+from gitops_gen.engines.progress import Progress
 from gitops_gen.engines.reasons import Reason
 from gitops_gen.model.build import Build, Output
 from gitops_gen.model.delivered import Permission
@@ -51,6 +52,9 @@ class Controller(Engine, Protocol):
 
     def secrets_in(self, body: Obj, /) -> Iterator[tuple[str, str]]:
         """Each Secret that a user must create beside the object, with a clause that says what it is for."""
+
+    def progress_of(self, live: Obj, /) -> Progress | None:
+        """What the status of a live object says, if it is one of its own that has a status."""
 
     def values_in(self, body: Obj, addon: str, /) -> Iterator[Any]:
         """The values with which the object installs the add-on's chart, if it does."""

@@ -41,7 +41,7 @@ def _template(comparison: Comparison, deliverable: DeliverableKey, values: Any) 
     chart = was.release
     assert chart is not None
     source = [chart.address] if chart.repo.startswith("oci://") else [chart.name, "--repo", chart.repo]
-    flags = ["--version", chart.version, "--namespace", was.namespace, "--kube-version", comparison.new.version]
+    flags = ["--version", chart.version, "--namespace", was.namespace, "--kube-version", str(comparison.config.version)]
     served = f"{shlex.join([*comparison.kubectl(deliverable.side), 'api-versions'])} | paste -s -d , -"
     helm = shlex.join(["helm", "template", deliverable.name, *source, *flags, "--include-crds", "--skip-tests"])
     helm += f' --api-versions "$({served})"'

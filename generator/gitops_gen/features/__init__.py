@@ -1,6 +1,6 @@
 """One package for each feature, with its rules, checks and plan rules. Its templates are in blueprints/features/."""
 
-from gitops_gen.features import api_server, catalogue, cells, etcd_data, node_setup, static_pods, telemetry
+from gitops_gen.features import api_server, catalogue, cells, etcd_data, management, node_setup, static_pods, telemetry
 
 FEATURES = (
     telemetry.FEATURE,
@@ -10,4 +10,5 @@ FEATURES = (
     etcd_data.FEATURE,
     node_setup.FEATURE,
     catalogue.FEATURE,
+    management.FEATURE,
 )

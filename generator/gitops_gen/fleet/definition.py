@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gitops_gen import spec
+from gitops_gen.blueprint.blueprint import MADE_ELSEWHERE
 from gitops_gen.errors import REQUIRED, GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
 from gitops_gen.spec import layers
 from gitops_gen.spec.git_names import normal_address
@@ -34,6 +35,7 @@ class Member:
     has_own_repository: bool = True
     problems: tuple[Problem, ...] = ()
     place: str = ""  # its folder in the git repository, if the fleet has worked that out
+    groups: tuple[str, ...] = ()
     is_new: bool = False  # it had no folder when its turn came, so the run holds no lock on one
 
 
@@ -53,6 +55,14 @@ class Fleet:
                 hint = did_you_mean(pattern, names)
                 raise InputError(Problem(f"no cluster matches {pattern}", key="--only", hint=hint[:200]))
         return [member for member in self.members if is_selected(member.name, patterns, shard)]
+
+    def in_group(self, group: str | None, members: list[Member]) -> list[Member]:
+        """Those of `members` that are in the group, if one is named."""
+        if group is not None and group not in (known := {name for one in self.members for name in one.groups}):
+            raise InputError(
+                Problem(f"no cluster is in a group called {group}", key="--group", hint=did_you_mean(group, known))
+            )
+        return [member for member in members if group is None or group in member.groups]
 
     def dropped(self) -> list[str]:
         """The clusters in the output folder that a fleet wrote, and that the file no longer has."""
@@ -120,7 +130,14 @@ def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
         layer = layers.merge_all([node for node in stack if node and isinstance(node.value, dict)])
     except InputError as error:
         layer, problems = own, [*problems, *error.problems]
-    return Member(name or entry.key, output / name, layer, source, problems=tuple(problems))
+    return Member(
+        name or entry.key,
+        output / name,
+        layer,
+        source,
+        problems=tuple(problems),
+        groups=tuple(node.text for node in chosen),
+    )
 
 
 def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Member]:
@@ -155,7 +172,12 @@ def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
             continue
         written = _settings(member)
         namespace = written.text_at("namespace").replace("${gitops-gen:name}", member.name) or member.name
-        if "${" not in namespace and (other := namespaces.setdefault(namespace, member.name)) != member.name:
+        may_share = written.text_at("provider", "name") in MADE_ELSEWHERE
+        if (
+            "${" not in namespace
+            and not may_share
+            and (other := namespaces.setdefault(namespace, member.name)) != member.name
+        ):
             hint = "give each its own, as in namespace: team-${gitops-gen:name}"
             yield entry.problem(f"{member.name} and {other} have the same namespace, {namespace}", hint)
         url = normal_address(written.text_at("gitops", "repoURL"))

@@ -16,13 +16,14 @@ def files_read(build: Build) -> list[str]:
     config = build.config
     names = [paths.CONFIG_FILE, paths.INHERITED_FILE, *patches.files_read(config), *chart_files(build)]
     names += paths.files_under(config.root, paths.OWN_BLUEPRINT)
+    folders = (RESOURCES, paths.IMPORTED) if config.origin == "imported" else (RESOURCES,)
     names += [f"{overlay.label}/{SETTINGS_FILE}" for overlay in config.overlays if not overlay.bundled]
     entries = config.keys["controlPlane"]["patches"]
     written = [os.path.normpath(entry if isinstance(entry, str) else entry["path"]) for entry in entries]
     audit = config.keys["controlPlane"]["audit"]
     written += [os.path.normpath(audit["policy"])] if audit and isinstance(audit["policy"], str) else []
     written += [os.path.normpath(name) for addon in config.keys["addons"].values() for name in addon["valuesFiles"]]
-    in_folders = (name for folder in (RESOURCES, *written) for name in paths.files_under(config.root, folder))
+    in_folders = (name for folder in (*folders, *written) for name in paths.files_under(config.root, folder))
     names += [*written, *(name for name in in_folders if not (_is_hidden(name) or name.lower().endswith(".md")))]
     return sorted({name for name in names if (config.root / name).is_file()})
 

@@ -17,7 +17,7 @@ from gitops_gen.support.programs.pins import CHANNEL, PINS, Pin
 
 
 class Diagnosis(NamedTuple):
-    state: Literal["ok", "later", "missing", "problem"]
+    state: Literal["ok", "later", "missing", "problem", "unknown"]
     subject: str
     detail: str
 

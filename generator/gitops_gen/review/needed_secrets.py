@@ -11,8 +11,11 @@ from gitops_gen.engines.common import engine_namespace
 from gitops_gen.model.build import Build, Manifest
 from gitops_gen.model.layout import SIDES
 from gitops_gen.spec import formats
+from gitops_gen.spec.names import Names
+from gitops_gen.support import paths
 from gitops_gen.support.kube.cluster_api import kubeadm_spec
 from gitops_gen.support.kube.objects import Obj, containers, dig, maps_at, pod_template
+from gitops_gen.support.kube.references import references_of
 
 TEMPLATE = "needed-secrets.yaml.j2"
 _LOGIN = ("username", "password")
@@ -37,7 +40,7 @@ class Needed:
 
 def needed_secrets(build: Build) -> list[Needed]:
     names = build.config.names
-    made = {("management", names.namespace, names.kubeconfig_secret)}
+    made = {("management", names.namespace, names.kubeconfig_secret)} if build.config.origin != "existing" else set()
     made |= {
         (side, one.identity.namespace, str(dig(one.body, *_MAKERS[one.identity.kind]) or one.identity.name))
         for side in SIDES
@@ -50,19 +53,26 @@ def needed_secrets(build: Build) -> list[Needed]:
     made |= {
         (addon.side, addon.namespace, name)
         for addon in build.spec.addons.values()
-        if addon.is_from_catalogue
+        if addon.fields["system"]
         for name in addon.fields.get("makesSecrets", ())
     }
-    for secret in [*map(_of_entry, declared), *_of_charts(build), *_of_identities(build), *_named_by_objects(build)]:
+    for secret in [
+        *map(_of_entry, declared),
+        *_of_charts(build),
+        *_of_identities(build),
+        *_named_by_objects(build),
+        *_of_imported(build),
+    ]:
         if (key := (secret.cluster, secret.namespace, secret.name)) not in made:
             first = found.setdefault(key, secret)
             found[key] = replace(first, keys=tuple(dict.fromkeys([*first.keys, *secret.keys])))
-    return [replace(one, command=one.command or _command(one, names.cluster)) for _, one in sorted(found.items())]
+    return [replace(one, command=one.command or _command(one, names)) for _, one in sorted(found.items())]
 
 
 def _declared(build: Build) -> Iterator[dict[str, Any]]:
     blueprint = build.config.blueprint
-    for template in filter(blueprint.has, (TEMPLATE, f"{build.config.provider_folder}/{TEMPLATE}")):
+    folders = ("", "management-cluster/", f"{build.config.provider_folder}/")
+    for template in filter(blueprint.has, (folder + TEMPLATE for folder in folders)):
         for entry in blueprint.document(template, build.spec.context):
             formats.check(blueprint, template, "neededSecret", entry)
             yield entry
@@ -118,6 +128,14 @@ def _named_by_objects(build: Build) -> Iterator[Needed]:
                         yield Needed(side, namespace, str(name), tuple(str(key) for key in keys if key), purpose)
 
 
+def _of_imported(build: Build) -> Iterator[Needed]:
+    """A provider makes some of these itself, such as azure's NAME-azure-json, and nothing tells those apart."""
+    for manifest in build.manifests("management") if build.config.origin == "imported" else ():
+        purpose = f"The {manifest.identity.kind} {manifest.identity.name} names it."
+        for one in references_of(manifest.body) if manifest.origin.file.startswith(f"{paths.IMPORTED}/") else ():
+            yield from [Needed("management", one.namespace, one.name, (), purpose)] if one.kind == "Secret" else []
+
+
 def _of_machines(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
     if manifest.identity.kind in ("KubeadmControlPlaneTemplate", "KubeadmConfigTemplate"):
         spec = kubeadm_spec(manifest.body)
@@ -143,9 +161,10 @@ def _of_pods(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
         yield one.get("secretName") or one.get("name"), keys, purpose
 
 
-def _command(secret: Needed, cluster: str) -> str:
+def _command(secret: Needed, names: Names) -> str:
     """It reads each key from a file of that name. The label has `clusterctl move` take the Secret along."""
-    kubectl = ["kubectl", *(["--kubeconfig", f"{cluster}.kubeconfig"] if secret.cluster == "workload" else [])]
+    is_remote = secret.cluster == "workload" and names.kubeconfig_secret
+    kubectl = ["kubectl", *(["--kubeconfig", f"{names.cluster}.kubeconfig"] if is_remote else [])]
     named = [secret.name, "--namespace", secret.namespace]
     sources = [f"--from-file={key}" for key in secret.keys] or [f"--from-file={secret.name}/"]
     lines = [[*kubectl, "create", "secret", "generic", *named, *sources]]

@@ -17,7 +17,7 @@ _BYTES_AROUND_A_FILE, _INDENT = 80, 6
 def findings(build: Build) -> Iterator[Problem]:
     """What is certainly too large is an error. Files from Secrets cannot be counted."""
     config = build.config
-    if not (limit := config.provider_facts["maxUserDataBytes"]):
+    if config.origin != "generated" or not (limit := config.provider_facts["maxUserDataBytes"]):
         return
     machines = machines_in(build)
     by_class = {group.pool: group for group in machines.groups.values()}

@@ -55,8 +55,10 @@ def create(request: Request) -> Created:
         config = first.build.config
         text = edit(text, [*settings, *inputs.written_in(config, complete)], config.blueprint)
         (draft / paths.CONFIG_FILE).write_text(inputs.with_editor_hint(text), encoding="utf-8")
-        skeleton.write(first.build, draft)
+        skeleton.write(first.build, draft, request.context)
         generated = pipeline.generate(draft, options)
+        if request.check:
+            request.check(generated)
         own = {name: (draft / name).read_bytes() for name in paths.files_under(draft, ".")}
     commits = request.use_git and site.work_tree is None
     with _installed(root, own | generated.files) as top:

@@ -6,9 +6,11 @@ import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, Problem
+from gitops_gen.model.generated import Generated
 from gitops_gen.spec import Config
 from gitops_gen.spec.layers.lists import fold
 from gitops_gen.spec.layers.settings import Setting
@@ -29,12 +31,22 @@ class Request:
     blueprint: Path | None = None
     use_git: bool = True
     notes: list[Problem] = field(default_factory=list)  # warnings to pass on
+    files: dict[str, str] = field(default_factory=dict)  # more inputs, by their paths in the repository
+    context: dict[str, Any] = field(default_factory=dict)  # more names for the skeleton's templates
+    check: Callable[[Generated], None] | None = None  # it raises an error if nothing must be written
+
+    @property
+    def provider(self) -> str:
+        """The one that the flags name."""
+        return next((name for one in reversed(self.settings) if (name := one.layer().text_at("provider", "name"))), "")
 
 
 def starting_point(request: Request) -> tuple[str, Node]:
     if request.config_file:
         name = str(request.config_file)
         data = yamlio.read_bytes(request.config_file, name)
+    elif request.provider == "existing" and not (request.config_text or request.blueprint):
+        name, data = paths.CONFIG_FILE, Blueprint.bundled().source(f"providers/existing/{_STARTER}").encode()
     elif request.blueprint and (own := request.blueprint / _STARTER).is_file() and not request.config_text:
         name, data = str(own), yamlio.read_bytes(own, str(own))
     else:
@@ -54,7 +66,8 @@ def written_in(config: Config, written: Node) -> Iterator[Setting]:
     """Defaults that must not move later: one with the tool's version, the other with the first pool."""
     if not written.text_at("kubernetesVersion"):
         yield Setting.of("kubernetesVersion", config.keys["kubernetesVersion"], "")
-    if config.keys["controlPlane"]["schedulable"] and not written.text_at("controlPlane", "schedulable"):
+    is_schedulable = config.origin == "generated" and config.keys["controlPlane"]["schedulable"]
+    if is_schedulable and not written.text_at("controlPlane", "schedulable"):
         yield Setting.of("controlPlane.schedulable", True, "")
 
 
@@ -70,6 +83,9 @@ def copy_companions(request: Request, written: Node, draft: Path) -> None:
         _copy(request.blueprint, names, draft / paths.OWN_BLUEPRINT)
     source = request.config_file.parent if request.config_file else Path()
     _copy(source, companions(written, source), draft)
+    for name, text in request.files.items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).write_bytes(text.encode())
 
 
 def companions(written: Node, source: Path) -> list[str]:

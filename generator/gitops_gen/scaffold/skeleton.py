@@ -25,7 +25,7 @@ _JINJA = re.compile(rb"\{[{%#]")
 _STARTS_WITH_JINJA = re.compile(rb"(\xef\xbb\xbf)?\s*" + _JINJA.pattern)
 
 
-def write(build: Build, root: Path) -> None:
+def write(build: Build, root: Path, more: dict[str, Any] | None = None) -> None:
     """Add the files that `root` lacks. One that renders to nothing is left out.
 
     cookiecutter writes them one by one, because its `generate_files` would render an own blueprint outside the
@@ -34,7 +34,10 @@ def write(build: Build, root: Path) -> None:
     from cookiecutter.generate import generate_file
 
     blueprint, root = build.config.blueprint, root.absolute()
-    context, environment = context_of(build) | {"cookiecutter": _template_settings()}, _environment(blueprint)
+    context, environment = (
+        context_of(build) | (more or {}) | {"cookiecutter": _template_settings()},
+        _environment(blueprint),
+    )
     for template in blueprint.under(_FOLDER):
         name = template.removeprefix(f"{_FOLDER}/")
         if "{" in name or paths.is_generated(name) or name in (paths.LOCK_FILE, paths.CONFIG_FILE):

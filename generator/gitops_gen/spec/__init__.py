@@ -9,7 +9,7 @@ from typing import cast
 
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, MissingKey, Problem, did_you_mean, raise_if_any
-from gitops_gen.spec import defaults, formats, images, layers, list_keys, references, values_files
+from gitops_gen.spec import defaults, formats, images, layers, list_keys, made_elsewhere, references, values_files
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.keys import Keys
 from gitops_gen.spec.schema import load_schema, read
@@ -33,8 +33,11 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
     check_format(written, "ClusterConfig")
     blueprint = Blueprint.of(root)
     source, overlays = layers.stack(written, root, blueprint, edition)
-    source, problems = defaults.complete_nodes(source)
     provider = _known_provider(source, blueprint)
+    origin = blueprint.origin_of(provider)
+    if origin != "generated":
+        raise_if_any(made_elsewhere.refused_keys(source, overlays, origin, root))
+    source, problems = defaults.complete_nodes(source)
     schema, taken = load_schema(blueprint, provider), taken_keys(blueprint, provider)
     source, reference_problems = references.resolve(source, schema)
     raise_if_any(reference_problems)
@@ -47,10 +50,11 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
     problems += [*image_problems, *file_problems, *defaults.once_for_all_entries(reading.problems, source)]
     keys = read_without(taken, schema, "cluster", source) if taken else reading.data
     for data in (reading.data, keys) if taken else (keys,):
-        defaults.fill(data)
+        defaults.fill(data, origin)
     config = Config(cast("Keys", keys), reading.data, source, root, blueprint, edition, overlays, (), not problems)
     # Rules also run beside known problems, so that the user gets all of them at once.
-    findings = (found for rule in (*rules_in(f"{__name__}.rules"), *more_rules) for found in rule(config))
+    rules = rules_in(f"{__name__}.rules") if origin == "generated" else made_elsewhere.RULES
+    findings = (found for rule in (*rules, *more_rules) for found in rule(config))
     warnings = raise_if_any([*problems, *list_findings, *_without_echoes(findings, problems, reading.incomplete)])
     return replace(config, warnings=tuple(warnings))
 

@@ -44,9 +44,21 @@ class Addon:
     fields: dict[str, Any]  # all of this as templates see it, with any other key that the declaration has
 
 
-def _shelves(config: Config, shelf: str) -> tuple[str, str]:
-    """The provider's folder comes second, and wins."""
-    return shelf, f"{config.provider_folder}/{shelf}"
+def _shelves(config: Config, shelf: str) -> list[str]:
+    """A later folder wins."""
+    return [shelf, *(f"{folder}/{shelf}" for folder in (*_roles(config), config.provider_folder))]
+
+
+def _roles(config: Config) -> list[str]:
+    """The folders of the blueprint that count only for some clusters."""
+    is_management = bool(config.keys["management"]["providers"])
+    applies = {"made-elsewhere": config.origin != "generated", "management-cluster": is_management}
+    return [folder for folder, does_apply in applies.items() if does_apply]
+
+
+def _implied(config: Config) -> set[str]:
+    """The entries of the catalogue that such a folder may turn on, although the settings do not name them."""
+    return {name for folder in _roles(config) for name in config.blueprint.subfolders(f"{folder}/{CATALOGUE}")}
 
 
 def in_blueprint(config: Config) -> set[str]:
@@ -121,7 +133,7 @@ class _Declarations:
     def __init__(self, config: Config, context: dict[str, Any]) -> None:
         self.config, self.context = config, context | {"is_on": self.is_on, "from_catalogue": self.from_catalogue}
         self._known = in_blueprint(config)
-        self.names = sorted(self._known | config.keys["addons"].keys())
+        self.names = sorted(self._known | _implied(config) | config.keys["addons"].keys())
         self._read: dict[str, dict[str, Any]] = {}
         self._asking: list[str] = []
 

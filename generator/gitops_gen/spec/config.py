@@ -44,7 +44,21 @@ class Config:
 
     @property
     def names(self) -> Names:
-        return Names(cluster=self.name, namespace=self.keys["namespace"] or self.name)
+        namespace, secret = self.keys["namespace"], f"{self.name}-kubeconfig"
+        if self.origin == "existing" and not (secret := self.own_keys["provider"]["secretRef"] or ""):
+            namespace = namespace or self.keys["gitops"]["namespace"]
+        return Names(self.name, namespace or self.name, secret, shares_namespace=self.origin != "generated")
+
+    @property
+    def origin(self) -> str:
+        """Where the machines come from: they are `generated`, `imported`, or those of an `existing` cluster."""
+        return self.blueprint.origin_of(self.keys["provider"]["name"])
+
+    @property
+    def _infrastructure(self) -> str:
+        """The provider whose facts count."""
+        named = self.own_keys["provider"]["infrastructure"] if self.origin == "imported" else ""
+        return named or self.keys["provider"]["name"]
 
     @property
     def version(self) -> Version:
@@ -75,12 +89,12 @@ class Config:
 
     @property
     def provider_facts(self) -> ProviderFacts:
-        return formats.provider_facts(self.blueprint, self.keys["provider"]["name"])
+        return formats.provider_facts(self.blueprint, self._infrastructure)
 
     @functools.cached_property
     def _written_facts(self) -> dict[str, Any]:
         """Templates see `provider.yaml` as it is written, with keys of their own."""
-        return self.blueprint.provider_facts(self.keys["provider"]["name"])
+        return self.blueprint.provider_facts(self._infrastructure)
 
     @property
     def provider_folder(self) -> str:
@@ -94,6 +108,9 @@ class Config:
             "keys": self.keys,
             "name": self.name,
             "cluster_namespace": self.names.namespace,
+            "names": self.names,
+            "origin": self.origin,
+            "has_workload_resources": lambda: any((self.root / "resources/workload").glob("[!.]*")),
             "version": self.version,
             "versions": Versions(self.blueprint, self.source, self.version),
             "settings": self.keys["settings"],

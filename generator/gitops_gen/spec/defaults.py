@@ -63,15 +63,17 @@ def once_for_all_entries(problems: list[Problem], source: Node) -> list[Problem]
     return list(dict.fromkeys(kept))
 
 
-def fill(data: dict[str, Any]) -> None:
+def fill(data: dict[str, Any], origin: str) -> None:
     gitops, security, control_plane = data["gitops"], data["podSecurity"], data["controlPlane"]
-    gitops["delivery"] = gitops["delivery"] or ("crs" if gitops["engine"] == "none" else "sync")
+    without_engine = "helm" if origin == "existing" else "crs"
+    gitops["delivery"] = gitops["delivery"] or (without_engine if gitops["engine"] == "none" else "sync")
     gitops["namespace"] = gitops["namespace"] or _ENGINE_NAMESPACES.get(gitops["engine"])
     for mode in ("audit", "warn"):
         security[mode] = security[mode] or security["enforce"]
     for entry in data["nodes"]:
         entry["name"] = entry["name"] or entry["role"]
-        if entry["role"] in MACHINE_ROLES and entry["replicas"] is None and not entry["autoscale"]:
+        is_unsized = entry["role"] in MACHINE_ROLES and entry["replicas"] is None and not entry["autoscale"]
+        if is_unsized and origin == "generated":  # an imported pool with no size keeps the one that it has
             entry["replicas"] = 1
     if control_plane["schedulable"] is None:
         control_plane["schedulable"] = not any(entry["role"] == "worker" for entry in data["nodes"])

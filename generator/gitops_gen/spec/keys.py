@@ -301,6 +301,19 @@ AddonKeys = TypedDict(
 )
 ImagesKeys = TypedDict("ImagesKeys", {"mirror": str | None})
 ChartsKeys = TypedDict("ChartsKeys", {"mirror": str | None, "secretRef": str | None})
+ManagedProviderKeys = TypedDict(
+    "ManagedProviderKeys",
+    {
+        "version": str | None,
+        "kind": Literal["infrastructure", "ipam", "addon"],
+        "secretRef": str | None,
+        "featureGates": dict[str, bool],
+    },
+)
+ManagementKeys = TypedDict(
+    "ManagementKeys",
+    {"providers": dict[str, ManagedProviderKeys], "version": str | None, "featureGates": dict[str, bool]},
+)
 SopsKeys = TypedDict("SopsKeys", {"secretRef": str})
 SecretsKeys = TypedDict("SecretsKeys", {"allow": list[str], "sops": SopsKeys | None})
 ReviewKeys = TypedDict(
@@ -334,6 +347,7 @@ Keys = TypedDict(
         "overlays": list[str],
         "images": ImagesKeys,
         "charts": ChartsKeys,
+        "management": ManagementKeys,
         "secrets": SecretsKeys,
         "review": ReviewKeys,
         "settings": dict[str, Any],
@@ -371,6 +385,7 @@ ValidationKeys = TypedDict(
 ProviderFacts = TypedDict(
     "ProviderFacts",
     {
+        "origin": Literal["generated", "imported", "existing"],
         "apiVersion": str,
         "kindPrefix": str,
         "clusterctl": str | None,

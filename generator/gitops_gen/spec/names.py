@@ -10,11 +10,12 @@ from gitops_gen.support.kube.names import shorten
 class Names(NamedTuple):
     cluster: str
     namespace: str
+    kubeconfig_secret: str = ""  # in that namespace. There is none where the engine runs in the cluster itself
+    shares_namespace: bool = False
 
-    @property
-    def kubeconfig_secret(self) -> str:
-        """Cluster API writes it, in the cluster's namespace."""
-        return f"{self.cluster}-kubeconfig"
+    def scoped(self, name: str) -> str:
+        """A name in the cluster's namespace."""
+        return self.with_cluster(name) if self.shares_namespace else name
 
     def with_cluster(self, name: str) -> str:
         """A name in the engine's namespace, which every cluster shares."""

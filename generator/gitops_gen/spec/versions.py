@@ -41,6 +41,9 @@ class Versions:
         """The tag. `keys` are the dotted keys of cluster.yaml that set it, which a minor with no tag needs."""
         return self._find("images", name, keys)
 
+    def provider(self, name: str) -> str:
+        return self._find("providers", name, ())
+
     def changed_image(self, name: str) -> str | None:
         """The tag, unless it is the bundled one, which a bundled chart has as its default."""
         tag = self.image(name)

@@ -66,7 +66,7 @@ class State:
             record = lock.parse(files.get(paths.LOCK_FILE, b""))
         except lock.DamagedLockError:
             return cls(snapshot, lock.Lock(), machines_of(snapshot.subject), is_lock_damaged=True)
-        return cls(snapshot, record, machines_of(snapshot.subject), is_lock_damaged=False)
+        return cls(snapshot, record, machines_of(snapshot.subject, record), is_lock_damaged=False)
 
     def with_scopes_of(self, other: State) -> State:
         """Without the namespace of each object that `other` has outside any. The API server never kept it."""
@@ -151,7 +151,8 @@ class Comparison:
 
     def kubectl(self, side: Side) -> list[str]:
         """The start of a command for that side's cluster."""
-        return ["kubectl", *(["--kubeconfig", f"{self.new.name}.kubeconfig"] if side == "workload" else [])]
+        is_remote = side == "workload" and self.config.names.kubeconfig_secret
+        return ["kubectl", *(["--kubeconfig", f"{self.new.name}.kubeconfig"] if is_remote else [])]
 
     def is_cluster_api(self, key: Key) -> bool:
         """Whether the object is Cluster API's or a provider's."""
@@ -183,6 +184,8 @@ class Comparison:
     @functools.cached_property
     def halfway(self) -> dict[tuple[str, ...], Group]:
         """The groups at the moment when the new class has synced, and the new Cluster has not."""
+        if not self.old.has_topology:
+            return {}
         machines = topology_of(self.old.cluster, self.after.bodies("management"))
         return {group.key: group for group in in_topology.groups_of("management", machines, self.config.provider_facts)}
 

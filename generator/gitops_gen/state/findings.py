@@ -102,6 +102,7 @@ class Plan:
     warnings: list[Problem]
     fail_on: Level = Level.BLOCKED  # the cluster's `review.failOn`
     privileges: frozenset[str] = frozenset()  # those of the notes that report a new privilege
+    is_from_git: bool = True  # false if `base` names a running cluster, or a file of its objects
 
     @property
     def level(self) -> Level:

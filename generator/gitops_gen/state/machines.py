@@ -7,6 +7,7 @@ from typing import Any
 
 from gitops_gen.model.build import CLASS, CLUSTER, LAYERS, Build
 from gitops_gen.model.layout import folder_of
+from gitops_gen.model.lock import Lock
 from gitops_gen.spec.topology import Range
 from gitops_gen.state.class_patches import COMPUTED, FLAWS, Place, patched
 from gitops_gen.state.subject import Subject
@@ -62,6 +63,16 @@ class Machines:
     infrastructure: Obj  # the patched cluster template
     groups: dict[str, MachineGroup]  # the control plane, then the MachineDeployments in the order of an upgrade
     machine_pools: dict[str, MachineGroup]
+    version: str
+
+    @property
+    def has_cluster(self) -> bool:
+        """For an existing cluster, `cluster` is only a name, and there are no machines."""
+        return "kind" in self.cluster
+
+    @property
+    def has_topology(self) -> bool:
+        return bool(dig(self.cluster, "spec", "topology"))
 
     @property
     def name(self) -> str:
@@ -72,16 +83,15 @@ class Machines:
         return identity(self.cluster).namespace
 
     @property
-    def version(self) -> str:
-        return str(dig(self.cluster, "spec", "topology", "version"))
-
-    @property
     def control_plane(self) -> MachineGroup:
         return self.groups[CONTROL_PLANE]
 
 
-def machines_of(subject: Subject) -> Machines | None:
-    """Of the Cluster that cluster.yaml describes. Nothing if there is none, as before the first commit."""
+def machines_of(subject: Subject, lock: Lock | None = None) -> Machines | None:
+    """Of the Cluster that cluster.yaml describes. Nothing if there is none, as before the first commit.
+
+    Only the lock tells a cluster that has no class or no Cluster from an output that has lost them.
+    """
     cluster, cluster_class = (
         next((m.body for m in subject.cluster_api(kind) if m.origin.file.startswith(f"{folder}/")), None)
         for kind, folder in (
@@ -89,7 +99,44 @@ def machines_of(subject: Subject) -> Machines | None:
             ("ClusterClass", folder_of("management", CLASS)),
         )
     )
-    return topology_of(cluster, [m.body for m in subject.management]) if cluster and cluster_class else None
+    objects, provider = [m.body for m in subject.management], lock.provider if lock else ""
+    if cluster and (cluster_class or provider == "imported"):
+        return topology_of(cluster, objects) if dig(cluster, "spec", "topology") else _without_class(cluster, objects)
+    if lock and provider == "existing" and not cluster:
+        return _without_class({"apiVersion": "", "metadata": {"name": lock.cluster}}, [])
+    return None
+
+
+def _without_class(cluster: Obj, objects: list[Obj]) -> Machines:
+    """Its objects in the shape of a class's templates, so that the same rules can read them."""
+    name, namespace = cluster["metadata"]["name"], cluster["metadata"].get("namespace")
+    nearby = {identity(obj)[1::2]: obj for obj in objects if identity(obj).namespace == namespace}
+
+    def find(reference: Any) -> Obj:
+        return nearby.get((str(dig(reference, "kind")), str(dig(reference, "name"))), {"apiVersion": "", "kind": ""})
+
+    def as_template(obj: Obj) -> Obj:
+        return obj | {"kind": obj["kind"] and f"{obj['kind']}Template", "spec": {"template": {"spec": obj.get("spec")}}}
+
+    def workers(kind: str) -> dict[str, MachineGroup]:
+        groups = {}
+        for (_, pool), obj in nearby.items():
+            if obj["kind"] == kind and dig(obj, "spec", "clusterName") == name:
+                spec = map_at(obj, "spec", "template", "spec")
+                entry = {"metadata": obj["metadata"], "replicas": obj["spec"].get("replicas")}
+                parts = (find(spec.get("infrastructureRef")), find(dig(spec, "bootstrap", "configRef")))
+                groups[pool] = MachineGroup(pool, pool, entry, {}, *parts)
+        return groups
+
+    plane, infrastructure = (find(dig(cluster, "spec", key)) for key in ("controlPlaneRef", "infrastructureRef"))
+    holder = dig(plane, "spec", "machineTemplate", "spec") or dig(plane, "spec", "machineTemplate")
+    size = {"replicas": dig(plane, "spec", "replicas") if plane["kind"] else 0}
+    first = MachineGroup(
+        CONTROL_PLANE, CONTROL_PLANE, size, {}, find(dig(holder, "infrastructureRef")), as_template(plane)
+    )
+    groups = {CONTROL_PLANE: first} | workers("MachineDeployment")
+    version = str(dig(plane, "spec", "version") or "")
+    return Machines(cluster, {}, as_template(infrastructure), groups, workers("MachinePool"), version)
 
 
 def machines_in(build: Build) -> Machines:
@@ -101,13 +148,14 @@ def machines_in(build: Build) -> Machines:
 def topology_of(cluster: Obj, objects: list[Obj]) -> Machines:
     """`objects` are those beside the Cluster, among which its class and templates are looked for."""
     topology = map_at(cluster, "spec", "topology")
-    namespace = dig(topology, "classRef", "namespace") or identity(cluster).namespace
+    class_name = dig(topology, "classRef", "name") or topology.get("class")
+    namespace = dig(topology, "classRef", "namespace") or topology.get("classNamespace") or identity(cluster).namespace
     nearby: dict[tuple[str, ...], Obj] = {
         (obj["apiVersion"], obj["kind"], obj["metadata"]["name"]): obj
         for obj in objects
         if identity(obj).namespace == namespace
     }
-    cluster_class = nearby.get((cluster["apiVersion"], "ClusterClass", str(dig(topology, "classRef", "name"))), {})
+    cluster_class = nearby.get((cluster["apiVersion"], "ClusterClass", str(class_name)), {})
     resolver = _Resolver(cluster, map_at(cluster_class, "spec"), nearby)
     plane, entry = map_at(resolver.spec, "controlPlane"), map_at(topology, "controlPlane")
     machine, bootstrap = (
@@ -121,6 +169,7 @@ def topology_of(cluster: Obj, objects: list[Obj]) -> Machines:
         resolver.template(resolver.spec.get("infrastructure"), Place("infrastructureCluster"), {}),
         groups | resolver.workers("machineDeployment"),
         resolver.workers("machinePool"),
+        str(topology.get("version")),
     )
 
 
@@ -137,14 +186,15 @@ class _Resolver:
             name, pool = str(entry.get("name")), str(entry.get("class"))
             of_class = classes.get(pool, {})
             machine, bootstrap = (
-                self.template(of_class.get(part), Place(f"{kind}Class", pool), entry)
+                self.template(of_class.get(part) or dig(of_class, "template", part), Place(f"{kind}Class", pool), entry)
                 for part in ("infrastructure", "bootstrap")
             )
             groups[name] = MachineGroup(name, pool, entry, of_class, machine, bootstrap)
         return groups
 
     def template(self, holder: Any, place: Place, entry: Obj) -> Obj:
-        topology, reference = map_at(self.cluster, "spec", "topology"), map_at(holder, "templateRef")
+        topology = map_at(self.cluster, "spec", "topology")
+        reference = map_at(holder, "templateRef") or map_at(holder, "ref")  # the second is v1beta1's
         given = [*maps_at(topology, "variables"), *maps_at(entry, "variables", "overrides")]
         defaults = {
             str(one.get("name")): dig(one, "schema", "openAPIV3Schema", "default")

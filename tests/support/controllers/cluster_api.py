@@ -121,6 +121,13 @@ class ClusterApi:
         data = {"tls.crt": self.authority.ca.read_bytes(), "tls.key": self.authority.ca_key.read_bytes()}
         self.put_secret(name, f"{name}-ca", data, namespace)
 
+    def bring_etcd(self, name, namespace=None):
+        """The Secrets of an external etcd. Cluster API never dials one, so a control plane then becomes ready."""
+        self.infrastructure.runs_static_pods = True
+        pair = {"tls.crt": self.authority.cert.read_bytes(), "tls.key": self.authority.key.read_bytes()}
+        self.put_secret(name, f"{name}-etcd", {"tls.crt": self.authority.ca.read_bytes()}, namespace)
+        self.put_secret(name, f"{name}-apiserver-etcd-client", pair, namespace)
+
     def withhold_workers(self, namespace):
         """Its MachineSets then make no machine, which saves most of a cluster's cost."""
         rule = {"apiGroups": ["cluster.x-k8s.io"], "apiVersions": ["*"], "resources": ["machinesets"]}

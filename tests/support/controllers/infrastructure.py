@@ -21,6 +21,7 @@ class Infrastructure(threading.Thread):
         self.management, self.workload = management.for_another_thread(), workload.for_another_thread()
         self.stopped = threading.Event()
         self.needs_cni = True
+        self.runs_static_pods = False  # with these and an external etcd, a control plane can become ready
         self.booting = threading.Lock()
         self._done = set()
 
@@ -76,9 +77,22 @@ class Infrastructure(threading.Thread):
         self.workload.put(
             "ConfigMap", "kube-system", "kubeadm-config", data={"ClusterConfiguration": KUBEADM_CONFIGURATION}
         )
-        node = self.workload.put("Node", "", name, spec={"providerID": provider_id})
+        is_plane = self.runs_static_pods and "cluster.x-k8s.io/control-plane" in machine["metadata"]["labels"]
+        labels = {"node-role.kubernetes.io/control-plane": ""} if is_plane else {}
+        node = self.workload.put("Node", "", name, labels, spec={"providerID": provider_id})
+        for component in ("kube-apiserver", "kube-controller-manager", "kube-scheduler") if is_plane else ():
+            self._run_static_pod(component, name)
         if not is_true(node, "Ready"):
             conditions = [{"type": "Ready", "status": str(ready)}]
             conditions += [{"type": f"{what}Pressure", "status": "False"} for what in ("Memory", "Disk", "PID")]
             info = {"kubeletVersion": machine["spec"]["version"]}
             self.workload.merge(node, "status", status={"conditions": conditions, "nodeInfo": info})
+
+    def _run_static_pod(self, component, node):
+        notes = {"kubernetes.io/config.mirror": "stand-in"}
+        metadata = {"name": f"{component}-{node}", "namespace": "kube-system", "annotations": notes}
+        metadata["labels"] = {"component": component, "tier": "control-plane"}
+        spec = {"nodeName": node, "containers": [{"name": component, "image": "example.invalid/stand-in"}]}
+        pod = self.workload.client.apply({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+        status = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+        self.workload.merge(pod, "status", status=status)

@@ -9,6 +9,7 @@ from typing import Any
 
 from gitops_gen.engines import commands, referenced_charts
 from gitops_gen.engines.argocd.objects import REGISTRATION, SYNC_OPTIONS, emit, prunes_addon
+from gitops_gen.engines.argocd.progress import progress_of
 from gitops_gen.engines.common import engine_namespace
 from gitops_gen.engines.manner import Manner
 from gitops_gen.engines.protection import sync_options
@@ -39,6 +40,7 @@ class ArgoCd:
     )
 
     emit = staticmethod(emit)
+    progress_of = staticmethod(progress_of)
 
     def manner_of(self, body: Obj) -> Manner:
         notes, options = annotations_of(body), sync_options(body)

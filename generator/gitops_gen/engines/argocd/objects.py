@@ -13,6 +13,7 @@ from typing import Any
 from gitops_gen.engines.common import (
     cluster_folders,
     engine_namespace,
+    is_remote,
     make,
     path_in_git,
     repo_url,
@@ -49,7 +50,9 @@ def emit(build: Build, output: Output, permitted_before: frozenset[Permission]) 
         children, rest = _split_rights(registration, namespace)
         output = output.with_folders(rest)
     destination = _HERE | {"namespace": build.config.names.namespace}
-    children.append(_application(build, "cluster", "cluster", [_git(build, MANAGEMENT)], destination))
+    if bases:
+        children.append(_application(build, "cluster", "cluster", [_git(build, MANAGEMENT)], destination))
+        output = output.with_folders(Folder(MANAGEMENT, [], bases))
     children += [_addon(build, deliverable) for deliverable in addons]
     permitted = permitted_before  # Argo CD does not prune what a project forbids
     for side, project in _PROJECTS.items():
@@ -66,7 +69,7 @@ def emit(build: Build, output: Output, permitted_before: frozenset[Permission]) 
         _application(build, "root", "root", [_git(build, GITOPS)], _HERE | {"namespace": namespace}),
     ]
     return replace(output, permitted=permitted).with_folders(
-        Folder(MANAGEMENT, [], bases), Folder(GITOPS, children), Folder(BOOTSTRAP, bootstrap, applied_by_hand=True)
+        Folder(GITOPS, children), Folder(BOOTSTRAP, bootstrap, applied_by_hand=True)
     )
 
 
@@ -90,7 +93,7 @@ def _addon(build: Build, deliverable: Deliverable) -> Manifest:
         helm = {"releaseName": deliverable.name, "skipTests": True, "values": yamlio.dump(deliverable.values)}
         repo = chart.repo.removeprefix("oci://")
         sources.append({"repoURL": repo, "chart": chart.name, "targetRevision": chart.version, "helm": helm})
-    cluster = _HERE if deliverable.side == "management" else {"name": build.config.names.cluster}
+    cluster = {"name": build.config.names.cluster} if is_remote(build, deliverable) else _HERE
     prunes = prunes_addon(is_referenced=chart is not None, is_critical=deliverable.critical)
     automated = {"prune": False} if not prunes else {} if deliverable.chart else {"allowEmpty": True}
     destination = cluster | {"namespace": deliverable.namespace}
@@ -173,7 +176,8 @@ def _child_project(
         limits = {"clusterResourceWhitelist": kinds("cluster-kind"), "namespaceResourceWhitelist": namespaced}
     else:
         names = ["*"] if charts else namespaces
-        destinations = [{"name": build.config.names.cluster, "namespace": name} for name in names]
+        cluster = {"name": build.config.names.cluster} if build.config.names.kubeconfig_secret else _HERE
+        destinations = [cluster | {"namespace": name} for name in names]
         limits = {"clusterResourceWhitelist": _listed([("*", "*")]) if charts else kinds("cluster-kind")}
     return _project(build, project, destinations, repos, **limits)
 

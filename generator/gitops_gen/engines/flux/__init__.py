@@ -12,6 +12,7 @@ from typing import Any
 
 from gitops_gen.engines import commands
 from gitops_gen.engines.flux.objects import emit, release_kustomization
+from gitops_gen.engines.flux.progress import progress_of
 from gitops_gen.engines.manner import Manner
 from gitops_gen.engines.protection import FLUX_PRUNE
 from gitops_gen.engines.reasons import MARKED, UNSYNCED, Reason
@@ -21,6 +22,7 @@ from gitops_gen.model.delivered import Permission
 from gitops_gen.model.layout import CRS, DeliverableKey
 from gitops_gen.state.comparison import Comparison, Placed, State
 from gitops_gen.state.findings import Leftover, subject_of
+from gitops_gen.support.kube.names import shorten
 from gitops_gen.support.kube.objects import Identity, Obj, annotations_of, dig, identity, labels_of, maps_at
 from gitops_gen.support.words import counted
 
@@ -40,6 +42,8 @@ class Flux:
         "HelmRelease": None,
     }
     why_own_is_spared = MARKED
+
+    progress_of = staticmethod(progress_of)
 
     def emit(self, build: Build, output: Output, _permitted_before: frozenset[Permission]) -> Output:
         return emit(build, output)
@@ -98,7 +102,8 @@ class Flux:
 
         def prerequisites(deliverable: DeliverableKey) -> int:
             """How many Kustomizations Flux awaits first. It is more for a release than for any that it needs."""
-            return awaited.get(release_kustomization(deliverable.name), 1).bit_count() - 1
+            name = release_kustomization(deliverable.name)
+            return (awaited.get(name) or awaited.get(shorten(f"{state.lock.cluster}-{name}"), 1)).bit_count() - 1
 
         return sorted(state.lock.units, key=prerequisites, reverse=True)
 
@@ -107,7 +112,8 @@ class Flux:
             comparison.kubectl("management"),
             f"The HelmRelease of {subject_of(deliverable)} is never pruned",
         )
-        release = Identity("helm.toolkit.fluxcd.io", "HelmRelease", comparison.config.names.namespace, deliverable.name)
+        names = comparison.config.names
+        release = Identity("helm.toolkit.fluxcd.io", "HelmRelease", names.namespace, names.scoped(deliverable.name))
         if deliverable not in comparison.after.lock.units:
             what += f". Deleting it uninstalls the chart, except for its {LASTING_OBJECTS}."
             yield Leftover(what, commands.delete(kubectl, [release]), Step.RELEASES)
@@ -166,6 +172,7 @@ def _delete_strays(kubectl: list[str], release: Identity, namespace: str) -> str
 
 def _needs_uninstall(release: Obj, after: State) -> bool:
     """Whether the release is on the management cluster, and the new cluster does not take it over."""
-    now = after.lock.units.get(DeliverableKey("management", identity(release).name))
+    now = after.lock.units.get(DeliverableKey("management", str(dig(release, "spec", "releaseName"))))
     is_taken_over = now is not None and now.namespace == dig(release, "spec", "targetNamespace")
-    return not dig(release, "spec", "kubeConfig") and not is_taken_over
+    is_local = after.machines is not None and after.machines.has_cluster and not dig(release, "spec", "kubeConfig")
+    return is_local and not is_taken_over

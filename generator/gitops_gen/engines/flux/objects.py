@@ -7,11 +7,13 @@ it applies a second GitRepository with them.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from gitops_gen.engines.common import (
     cluster_folders,
     engine_namespace,
+    is_remote,
     make,
     path_in_git,
     repo_url,
@@ -19,8 +21,8 @@ from gitops_gen.engines.common import (
     synced_addons,
 )
 from gitops_gen.engines.flux.releases import release_objects
-from gitops_gen.model.build import CLASS, CLUSTER, LAYERS, TEMPLATES, Build, Deliverable, Folder, Manifest, Output
-from gitops_gen.model.layout import BOOTSTRAP, CRS, GITOPS
+from gitops_gen.model.build import CLUSTER, LAYERS, Build, Deliverable, Folder, Manifest, Output
+from gitops_gen.model.layout import BOOTSTRAP, CRS, GITOPS, folder_of
 from gitops_gen.spec.git_names import revision_kind
 from gitops_gen.support.kube.objects import Obj
 
@@ -33,22 +35,17 @@ _INITIALIZED = (
 
 def emit(build: Build, output: Output) -> Output:
     names = build.config.names
-    templates, cluster_class, cluster, *crs = cluster_folders(output)
-    kind = {"apiVersion": build.only("Cluster").body["apiVersion"], "kind": "Cluster"}
-    health = {
-        "healthChecks": [kind | {"name": names.cluster, "namespace": names.namespace}],
-        "healthCheckExprs": [kind | {"current": _INITIALIZED}],
-    }
+    layers = [layer for layer in LAYERS if build.deliverable("management", layer)]
     top = [
-        _top(build, TEMPLATES, templates),
-        _top(build, CLASS, cluster_class, after=TEMPLATES),
-        _top(build, CLUSTER, cluster, after=CLASS, **health),
+        _top(build, layer, folder_of("management", layer), layers[:place][-1:], **_health(build, layer))
+        for place, layer in enumerate(layers)
     ]
-    if crs:  # deleting a set deletes nothing from the workload cluster, and one left behind would keep applying
-        top.append(_top(build, "crs", CRS, after=TEMPLATES, deletionPolicy="Delete"))
+    if CRS in cluster_folders(output):
+        # Deleting a set deletes nothing from the workload cluster, and one left behind would keep applying.
+        top.append(_top(build, "crs", CRS, layers[:1], deletionPolicy="Delete"))
     if addons := synced_addons(build):
         # Its Kustomizations must go with it, or they would keep applying. They leave what they made.
-        top.append(_top(build, "addons", _ADDONS, after=TEMPLATES, deletionPolicy="Delete"))
+        top.append(_top(build, "addons", _ADDONS, layers[:1], deletionPolicy="Delete"))
         syncing = [one for deliverable in addons for one in _kustomizations(build, deliverable, addons)]
         if _source_namespace(build, names.namespace) != engine_namespace(build.config):
             syncing.append(_git_repository(build, names.namespace))
@@ -58,6 +55,16 @@ def emit(build: Build, output: Output) -> Output:
         )
     bootstrap = [_git_repository(build, engine_namespace(build.config)), _top(build, "root", GITOPS)]
     return output.with_folders(Folder(GITOPS, top), Folder(BOOTSTRAP, bootstrap, applied_by_hand=True))
+
+
+def _health(build: Build, layer: str) -> Obj:
+    if layer != CLUSTER:
+        return {}
+    names, kind = build.config.names, {"apiVersion": build.only("Cluster").body["apiVersion"], "kind": "Cluster"}
+    return {
+        "healthChecks": [kind | {"name": names.cluster, "namespace": names.namespace}],
+        "healthCheckExprs": [kind | {"current": _INITIALIZED}],
+    }
 
 
 def _source_namespace(build: Build, namespace: str) -> str:
@@ -73,9 +80,9 @@ def _git_repository(build: Build, namespace: str) -> Manifest:
     return make("source.toolkit.fluxcd.io/v1", "GitRepository", build.config.names.cluster, namespace, spec=spec)
 
 
-def _top(build: Build, name: str, folder: str, after: str = "", **spec: Any) -> Manifest:
+def _top(build: Build, name: str, folder: str, after: Sequence[str] = (), **spec: Any) -> Manifest:
     if after:
-        spec["dependsOn"] = [{"name": build.config.names.with_cluster(after)}]
+        spec["dependsOn"] = [{"name": build.config.names.with_cluster(layer)} for layer in after]
     return _kustomization(build, build.config.names.with_cluster(name), engine_namespace(build.config), folder, spec)
 
 
@@ -85,28 +92,35 @@ def _kustomizations(build: Build, deliverable: Deliverable, synced: list[Deliver
     layers = (
         [CLUSTER] if deliverable.side == "workload" else [name for name in deliverable.depends_on if name in LAYERS]
     )
-    needs = [{"name": names.with_cluster(layer), "namespace": engine_namespace(build.config)} for layer in layers]
+    needs = [
+        {"name": names.with_cluster(layer), "namespace": engine_namespace(build.config)}
+        for layer in layers
+        if build.deliverable("management", layer)
+    ]
     needs += [
-        {"name": _last_name(other)}
+        {"name": names.scoped(_last_name(other))}
         for other in synced
         if other.side == deliverable.side and other.name in deliverable.depends_on
     ]
     made = []
     if deliverable.has_folder:
         spec: Obj = {"dependsOn": needs}
-        if deliverable.side == "workload":
+        if is_remote(build, deliverable):
             spec["kubeConfig"] = {"secretRef": {"name": names.kubeconfig_secret}}
         sops = build.config.keys["secrets"]["sops"]
         if sops and any(manifest.verbatim is not None for manifest in deliverable.manifests):
             spec["decryption"] = {"provider": "sops", "secretRef": {"name": sops["secretRef"]}}
         if deliverable.is_awaited and (deployments := _deployments(deliverable)):
             spec["healthChecks"] = deployments
-        made.append(_kustomization(build, short_name(deliverable), names.namespace, deliverable.folder, spec))
-        needs = [{"name": short_name(deliverable)}]
+        name = names.scoped(short_name(deliverable))
+        made.append(_kustomization(build, name, names.namespace, deliverable.folder, spec))
+        needs = [{"name": name}]
     if deliverable.referenced_chart:
         spec = {"dependsOn": needs, "wait": True}
         made.append(
-            _kustomization(build, _last_name(deliverable), names.namespace, f"{_RELEASES}/{deliverable.name}", spec)
+            _kustomization(
+                build, names.scoped(_last_name(deliverable)), names.namespace, f"{_RELEASES}/{deliverable.name}", spec
+            )
         )
     return made
 

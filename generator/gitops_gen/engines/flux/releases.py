@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gitops_gen.engines.common import make, precedes_nodes
+from gitops_gen.engines.common import is_remote, make, precedes_nodes
 from gitops_gen.engines.protection import FLUX_PRUNE, IRREPLACEABLE_KINDS
 from gitops_gen.model.build import Build, Deliverable, Manifest
 from gitops_gen.support import yamlio
@@ -17,6 +17,7 @@ _KEEP = {
 
 def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
     chart, namespace = deliverable.chart, build.config.names.namespace
+    name = build.config.names.scoped(deliverable.name)
     assert chart is not None
     source = {"url": chart.repo, "interval": "1h"} | ({"type": "oci"} if chart.repo.startswith("oci://") else {})
     login = {"secretRef": {"name": deliverable.login}} if deliverable.login else {}
@@ -36,7 +37,7 @@ def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
             "spec": {
                 "chart": chart.name,
                 "version": chart.version,
-                "sourceRef": {"kind": "HelmRepository", "name": deliverable.name},
+                "sourceRef": {"kind": "HelmRepository", "name": name},
             }
         },
         "install": action,
@@ -48,12 +49,12 @@ def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
         spec["values"] = deliverable.values
     if deliverable.secret_values:
         spec["valuesFrom"] = [
-            {"kind": "Secret", "name": name, "valuesKey": key} for name, key in deliverable.secret_values
+            {"kind": "Secret", "name": secret, "valuesKey": key} for secret, key in deliverable.secret_values
         ]
-    if deliverable.side == "workload":
+    if is_remote(build, deliverable):
         spec["kubeConfig"] = {"secretRef": {"name": build.config.names.kubeconfig_secret}}
     never_pruned = {"annotations": {FLUX_PRUNE: "disabled"}}  # deleting a HelmRelease uninstalls it
     return [
-        make("source.toolkit.fluxcd.io/v1", "HelmRepository", deliverable.name, namespace, spec=source | login),
-        make("helm.toolkit.fluxcd.io/v2", "HelmRelease", deliverable.name, namespace, metadata=never_pruned, spec=spec),
+        make("source.toolkit.fluxcd.io/v1", "HelmRepository", name, namespace, spec=source | login),
+        make("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, namespace, metadata=never_pruned, spec=spec),
     ]

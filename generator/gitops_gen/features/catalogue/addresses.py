@@ -7,6 +7,7 @@ import ipaddress
 from collections.abc import Iterator
 
 from gitops_gen.errors import Problem
+from gitops_gen.spec.made_elsewhere import keys_in_effect
 from gitops_gen.state.subject import Subject
 from gitops_gen.support.kube.objects import dig, texts_at
 
@@ -21,9 +22,10 @@ def metallb_has_free_addresses(subject: Subject) -> Iterator[Problem]:
     if not pools:
         hint = f"put an IPAddressPool and an L2Advertisement of the namespace {addon.namespace} in resources/workload"
         yield config.advice(("addons", "metallb"), "MetalLB has no addresses to give to Services", hint)
+    network = (config.own_keys if config.origin == "generated" else keys_in_effect(config))["network"]
     taken = {
-        "the range of pods": config.keys["network"]["pods"],
-        "the range of Services": config.keys["network"]["services"],
+        "the range of pods": network.get("pods"),
+        "the range of Services": network.get("services"),
         "the address of the API server": config.own_keys["provider"].get("virtualIP") or dig(endpoint, "host"),
     }
     for pool in pools:

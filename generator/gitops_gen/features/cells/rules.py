@@ -46,6 +46,8 @@ def cells_have_members(config: Config) -> Iterator[Problem]:
     pools = {entry["name"]: entry for entry in config.keys["nodes"] if entry["role"] in MACHINE_ROLES}
     for name, cell in config.keys["cells"].items():
         path = ("cells", name)
+        if config.origin != "generated":  # without features, its nodes are those that the user has labelled
+            continue
         if not (cell["pools"] or cell["zones"] or feature_terms(cell["features"])):
             yield config.problem(path, "this cell says nothing of its nodes", "give pools, zones or features")
         for index, pool in enumerate(cell["pools"]):
@@ -131,7 +133,7 @@ def policies_reach_their_cells(spec: ClusterSpec) -> Iterator[Problem]:
 
 
 def dedicated_cells_stand_apart(config: Config) -> Iterator[Problem]:
-    cells = config.keys["cells"]
+    cells = config.keys["cells"] if config.origin == "generated" else {}
     shares = {name: _shares(config, cell) for name, cell in cells.items()}
     for name, other in permutations(cells, 2):
         is_certain = cells[name]["dedicated"] and not feature_terms(cells[name]["features"])

@@ -22,7 +22,7 @@ def record(build: Build, output: Output, contents: dict[str, bytes]) -> Lock:
         provider=build.config.keys["provider"]["name"],
         engine=build.config.keys["gitops"]["engine"],
         edition=build.config.edition,
-        pools=[pool.name for pool in build.spec.topology.workers],
+        pools=[pool.name for pool in build.spec.topology.workers if build.config.origin == "generated"],
         permitted=output.permitted,
         charts={name: ChartPin(chart.name, chart.version, chart.repo, chart.digest) for name, chart in copied.items()},
         units={deliverable.key: _delivered(deliverable) for deliverable in build.deliverables},

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gitops_gen.controlplanes import CONTROL_PLANE
+from gitops_gen.controlplanes import CONTROL_PLANES
 from gitops_gen.model.build import Build
 from gitops_gen.render.objects import addons, capabilities, chart_objects, namespaces, resources
 from gitops_gen.render.objects.chart_sources import ChartSources
@@ -20,7 +20,8 @@ __all__ = ["ChartSources", "complete", "draft", "releases"]
 def draft(spec: ClusterSpec, sources: ChartSources) -> Build:
     """Everything but what the charts render."""
     addons.check(spec)
-    return Build(spec, (*CONTROL_PLANE.deliverables(spec), *addons.deliverables(spec, sources)), spec.config.warnings)
+    layers = CONTROL_PLANES[spec.config.origin].deliverables(spec)
+    return Build(spec, (*layers, *addons.deliverables(spec, sources)), spec.config.warnings)
 
 
 def releases(build: Build) -> list[Release]:

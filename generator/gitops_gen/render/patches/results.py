@@ -64,7 +64,8 @@ def run_over(build: Build, components: Components, overlays: list[Source]) -> Bu
             outcomes[id(manifest)] = replace(manifest, body=patched, patched_by=at)
     build = build.with_warnings(raise_if_any(problems))
     build = _with_added(_with_outcomes(build, outcomes), added)
-    if template_deleted_by and not (cluster_class := build.only("ClusterClass")).patched_by:
+    is_generated = build.config.origin == "generated"
+    if template_deleted_by and is_generated and not (cluster_class := build.only("ClusterClass")).patched_by:
         # If the class still refers to the template, this patch is to blame.
         build = build.with_replaced(cluster_class, replace(cluster_class, patched_by=template_deleted_by))
     return namespaces.place(build)

@@ -97,18 +97,9 @@ def _claim(manifest: Manifest, pod: Obj, address: str, pools: _Pools) -> _Claim:
     taking = (
         index
         for index, (labels, taints) in enumerate(pools)
-        if any(selectors.matches(term, labels) for term in known) and all(_tolerates(pod, one) for one in taints)
+        if any(selectors.matches(term, labels) for term in known) and all(one.is_tolerated_by(pod) for one in taints)
     )
     return _Claim(manifest, address, terms, frozenset(taking if pools else [0]))
-
-
-def _tolerates(pod: Obj, taint: Taint) -> bool:
-    return any(
-        one.get("key") in (None, "", taint.key)
-        and one.get("effect") in (None, "", taint.effect)
-        and (one.get("operator") == "Exists" or (one.get("value") or "") == taint.value)
-        for one in maps_at(pod, "tolerations")
-    )
 
 
 RULES = (host_ports_are_free,)

@@ -61,6 +61,8 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
     sizes = [group.size for group in after.groups.values()]
     fewest, most = sum(size.min for size in sizes), sum(size.max for size in sizes)
     creates = f"creates {counted_range(fewest, most, 'machine')}"
+    if before is None and not comparison.before.snapshot.files and comparison.config.origin != "generated":
+        return [_first_sync(comparison)]
     if before is None and comparison.before.snapshot.files:
         check = "Check whether this cluster runs already. If it does, compare with a commit that has its output."
         causes = ["the base has generated files, and no Cluster or no ClusterClass among them"]
@@ -71,8 +73,26 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
         ]
     if before is None:
         return [Change(Level.SAFE, f"cluster {after.name}", creates, most, ["nothing is rendered in the base"])]
+    if before.has_cluster != after.has_cluster:
+        providers = (state.lock.provider for state in (comparison.before, comparison.after))
+        return [blocked(comparison, "provider", "cannot move to another provider", *providers)]
+    if before.name != after.name and not after.has_cluster:
+        effect, cause = "is delivered by new objects of the engine", f"name {before.name} -> {after.name}"
+        return [Change(Level.DISRUPTIVE, f"cluster {after.name}", effect, 0, [cause]), *_of_rules(comparison)]
     if (before.name, before.namespace) != (after.name, after.namespace):
         return [*_replacement(comparison, before, creates), *old_cluster_stays(comparison)]
+    return _of_rules(comparison)
+
+
+def _first_sync(comparison: Comparison) -> Change:
+    """Git cannot know what a cluster that already runs has."""
+    check = "Check that nothing else manages the same objects."
+    check += " Compare with what runs: gitops-gen plan --live" if comparison.new.has_cluster else ""
+    subject, effect = f"cluster {comparison.new.name}", "gets its first sync from this repository"
+    return Change(Level.SAFE, subject, effect, 0, ["nothing is rendered in the base"], check=check)
+
+
+def _of_rules(comparison: Comparison) -> list[Change | Note | Leftover]:
     rules = [*(rule for feature in FEATURES for rule in feature.plan_rules), *rules_in(f"{__name__}.rules")]
     findings = [finding for rule in rules for finding in rule(comparison)]
     return findings + ([] if any(isinstance(one, Change) for one in findings) else list(remainder(comparison)))

@@ -13,6 +13,7 @@ from typing import Any
 from gitops_gen.errors import InputError
 from gitops_gen.support import yamlio
 from gitops_gen.support.kube import feature_gates
+from gitops_gen.support.kube.cluster_api import pairs_at
 from gitops_gen.support.kube.control_plane import ETCD, FLAG_LISTS, KUBERNETES_OWN
 from gitops_gen.support.kube.feature_gates import EMULATION_FLAG, FLAG, KUBEADM, KUBELET, KUBELET_TARGET, Gate
 from gitops_gen.support.kube.objects import Obj, dig, maps_at
@@ -43,7 +44,7 @@ def emulated_minors(kubeadm: Obj) -> dict[str, int | None]:
 
 def _flags(kubeadm: Obj, name: str) -> Iterator[tuple[str, str]]:
     for program, path in FLAG_LISTS:
-        yield from ((program, str(f.get("value") or "")) for f in maps_at(kubeadm, *path) if f.get("name") == name)
+        yield from ((program, value) for flag, value in pairs_at(kubeadm, *path) if flag == name)
 
 
 def _patch_files(kubeadm: Obj) -> Iterator[tuple[str, Obj]]:

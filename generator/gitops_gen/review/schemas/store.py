@@ -139,3 +139,10 @@ def _without_prose(schema: Any) -> Any:
         for key, value in schema.items()
         if not (key == "description" and isinstance(value, str))
     }
+
+
+def lacks_version(crds: Crds, body: Obj) -> bool:
+    """Whether there is a CRD of the object's kind, and that does not serve its version."""
+    group, _, version = body["apiVersion"].rpartition("/")
+    listed = crds[group, body["kind"]]["spec"]["versions"] if (group, body["kind"]) in crds else None
+    return listed is not None and not any(one["name"] == version and one["served"] for one in listed)

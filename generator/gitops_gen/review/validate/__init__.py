@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from gitops_gen.errors import Advice, Problem
+from gitops_gen.model.build import Manifest
 from gitops_gen.model.generated import Generated
 from gitops_gen.review import checks, schemas
 from gitops_gen.review.report import Report
+from gitops_gen.review.schemas.store import Crds, lacks_version
 from gitops_gen.review.validate import engines, payloads
 from gitops_gen.review.validate.kinds import Kinds
 from gitops_gen.spec.accepted import sift
 from gitops_gen.state import Snapshot
+from gitops_gen.support import paths
 
 
 def examine(root: Path, generated: Generated, differences: list[Problem]) -> Report:
@@ -23,7 +26,7 @@ def examine(root: Path, generated: Generated, differences: list[Problem]) -> Rep
     subject = replace(subject, workload=[*subject.workload, *hidden])
     problems += [
         *snapshot.problems,
-        *checks.findings(subject),
+        *checks.findings(subject, config),
         *engines.dangling_references(snapshot, config.keys["gitops"]["path"]),
     ]
     report = Report(differences + [p for p in problems if not isinstance(p, Advice)], [], generated.warnings)
@@ -33,6 +36,9 @@ def examine(root: Path, generated: Generated, differences: list[Problem]) -> Rep
         kinds = Kinds(config.version, crds, [manifest.body for manifest in side])
         for manifest in side:
             source = sources.get((manifest.origin.file.rpartition("/")[0], manifest.identity))
+            if source and (reason := _of_another_release(source, crds)):
+                report.unchecked.append(reason)
+                continue
             kinds.check(manifest, snapshot.files[manifest.origin.file], source, report)
     report.unchecked = sorted(set(report.unchecked))
     if report.unchecked and not crds:
@@ -40,3 +46,11 @@ def examine(root: Path, generated: Generated, differences: list[Problem]) -> Rep
         report.warnings += sift([uncached], config.source, "validate").to_tell
     report.note_unvendored(generated.build)
     return report
+
+
+def _of_another_release(source: Manifest, crds: Crds) -> str:
+    """An imported object keeps its API version, which the release of its provider that we know may not serve."""
+    body = source.body
+    if source.origin.file.startswith(f"{paths.IMPORTED}/") and lacks_version(crds, body):
+        return f"{body['kind']} ({body['apiVersion']}): the CRD that gitops-gen has does not serve this version"
+    return ""

@@ -13,10 +13,12 @@ from gitops_gen.review import schemas
 from gitops_gen.review.report import Report
 from gitops_gen.review.rig import Rig
 from gitops_gen.review.rig.kubeadm import Machine, kubeadm_version
+from gitops_gen.review.schemas.store import lacks_version
 from gitops_gen.review.verify import api_server, control_plane
 from gitops_gen.review.verify.base import AppliedBase
 from gitops_gen.review.verify.sync import Sync
 from gitops_gen.review.verify.update import UpdateTrial
+from gitops_gen.spec import Config
 from gitops_gen.spec.accepted import sift
 from gitops_gen.state import Snapshot, machines_of
 from gitops_gen.support.kube.version import Version
@@ -37,7 +39,10 @@ def verify(root: Path, generated: Generated, differences: list[Problem], base: s
             return sync
         return UpdateTrial(sync, start, lock.read(root) or lock.Lock(), config.keys["review"]["accept"])
 
-    report = verify_snapshot(Snapshot.on_disk(root), config.keys["gitops"]["namespace"], applier)
+    if config.origin == "generated":
+        report = verify_snapshot(Snapshot.on_disk(root), config.keys["gitops"]["namespace"], applier)
+    else:
+        report = _of_objects(Snapshot.on_disk(root), config, applier)
     if reason:
         report.unchecked.append(f"updates: {reason}, so every object was judged as a new one")
     report.problems[:0] = differences
@@ -73,4 +78,29 @@ def verify_snapshot(
         applier(sync).apply(snapshot, "workload", [])
         _progress("checking pods against Pod Security")
         sync.admit_pods(snapshot.subject.workload, list(pods.values()))
+    return report
+
+
+def _of_objects(snapshot: Snapshot, config: Config, applier: Callable[[Sync], Sync | UpdateTrial]) -> Report:
+    """For a cluster that was made elsewhere. Its API server may have other flags than ours."""
+    report, crds = Report(list(snapshot.problems)), schemas.available_crds() or schemas.pull()
+    report.unchecked.append("kubeadm and the API server's flags: gitops-gen did not make this cluster's control plane")
+    namespaces = [
+        config.keys["gitops"]["namespace"] or "",
+        *(one.identity.namespace for one in snapshot.subject.management),
+    ]
+    with Rig() as rig:
+        _progress("starting etcd and two API servers")
+        management, workload = rig.api_servers([], [])
+        _progress("applying both sides")
+        # An imported object keeps its API version, which the release of its provider that we know may not serve.
+        others = {one.identity[:2] for one in snapshot.subject.management if lacks_version(crds, one.body)}
+        known = {
+            kind: crds[kind]
+            for kind in {one.identity[:2] for one in snapshot.subject.management} & crds.keys() - others
+        }
+        applier(Sync(management, known, report)).apply(snapshot, "management", list(dict.fromkeys(namespaces)))
+        sync = Sync(workload, crds, report)
+        applier(sync).apply(snapshot, "workload", [])
+        sync.admit_pods(snapshot.subject.workload, [])
     return report

@@ -27,7 +27,8 @@ def stack(written: Node, root: Path, blueprint: Blueprint, edition: int) -> tupl
     overlays = find_overlays(written, root, edition)
     chosen = [*(overlay.settings for overlay in overlays), written]
     provider = provider_name(merge_all(chosen))
-    defaults = [blueprint.mapping("defaults.yaml"), blueprint.mapping(f"providers/{provider}/defaults.yaml")]
+    first = "defaults.yaml" if blueprint.origin_of(provider) == "generated" else "made-elsewhere/defaults.yaml"
+    defaults = [blueprint.mapping(first), blueprint.mapping(f"providers/{provider}/defaults.yaml")]
     return merge_all([*defaults, *chosen]), overlays
 
 

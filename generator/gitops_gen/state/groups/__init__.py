@@ -8,7 +8,7 @@ from dataclasses import replace
 from gitops_gen.spec.keys import ProviderFacts
 from gitops_gen.state.groups import in_topology, plain
 from gitops_gen.state.groups.model import Group, Wait
-from gitops_gen.state.machines import topology_of
+from gitops_gen.state.machines import CONTROL_PLANE, topology_of
 from gitops_gen.state.metadata import CLUSTER_API, is_paused
 from gitops_gen.support.kube.objects import Obj, dig, identity
 
@@ -26,7 +26,20 @@ def groups_in(side: str, objects: list[Obj], own_cluster: Obj, facts: ProviderFa
         if kind in plain.KINDS:
             group = plain.group_of(side, obj, templates)
             cluster = (identity(obj).namespace, str(dig(obj, "spec", "clusterName")))
+            if short_name := _short_name(obj, own_cluster):
+                group = replace(group, pool=short_name)
             yield replace(group, wait=Wait.PAUSED) if cluster in paused else group
         elif kind == _CLUSTER and dig(obj, "spec", "topology"):
             suffix = "" if obj is own_cluster else f" of {identity(obj)}"
             yield from in_topology.groups_of(side, topology_of(obj, objects), facts, suffix)
+
+
+def _short_name(obj: Obj, cluster: Obj) -> str:
+    """For a pool of our Cluster, if that has no class."""
+    _, kind, namespace, name = identity(obj)
+    if dig(cluster, "spec", "topology") or namespace != dig(cluster, "metadata", "namespace"):
+        return ""
+    if kind == "KubeadmControlPlane":
+        return CONTROL_PLANE if name == dig(cluster, "spec", "controlPlaneRef", "name") else ""
+    noun = {"MachineDeployment": "pool", "MachinePool": "machine pool"}.get(kind)
+    return f"{noun} {name}" if noun and dig(obj, "spec", "clusterName") == cluster["metadata"]["name"] else ""

@@ -20,7 +20,8 @@ _IN_PLACE = ("deletion", "minReadySeconds", "rollout.strategy")
 _READ = (*_IN_PLACE, "class", "failureDomain", "failureDomains", "healthCheck", "metadata")
 _READ_IN_CLUSTER = (*_READ, "name", "rollout.after", "variables.overrides.name", "variables.overrides.value")
 _HOLDERS = ("", "bootstrap.", "infrastructure.", "machineInfrastructure.")
-_READ_IN_CLASS = (*_READ, *(f"{at}templateRef.{key}" for at in _HOLDERS for key in ("apiVersion", "kind", "name")))
+_REFERENCES = [path for at in _HOLDERS for path in (f"{at}templateRef", f"{at}ref", f"template.{at}ref")]
+_READ_IN_CLASS = (*_READ, *(f"{path}.{key}" for path in _REFERENCES for key in ("apiVersion", "kind", "name")))
 
 
 def groups_of(side: str, machines: Machines, facts: ProviderFacts, suffix: str = "") -> Iterator[Group]:

@@ -93,7 +93,7 @@ def _asking(repo: str, failure: str) -> Iterator[Path]:
 def _alias(repo: str, folder: Path) -> str:
     """The name under which `helm repo add` has the repository. Helm uses a login only for a chart asked for by that."""
     with contextlib.suppress(helm.HelmError):  # Helm 3 fails if it has no repository
-        for known in json.loads(helm.call(folder, "repo", "list", "--output=json")):
+        for known in yamlio.load(helm.call(folder, "repo", "list", "--output=json")) or ():
             if urls.without_credentials(known["url"]).rstrip("/") == repo:
                 return str(known["name"])
     return ""

@@ -8,6 +8,7 @@ import binascii
 from gitops_gen.support.kube.objects import Obj, map_at, maps_at
 
 MAX_FILE_CONTENT = 10_240
+CLUSTER_LABEL = "gitops-gen/cluster"  # our ClusterResourceSets select a Cluster by it
 AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
 AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 
@@ -20,7 +21,13 @@ def kubeadm_spec(template: Obj) -> Obj:
 
 def by_name(data: object, *path: str) -> dict[str, str]:
     """A list of `name` and `value`, such as `extraArgs`, as a map."""
-    return {str(item.get("name")): str(item.get("value", "")) for item in maps_at(data, *path)}
+    return dict(pairs_at(data, *path))
+
+
+def pairs_at(data: object, *path: str) -> list[tuple[str, str]]:
+    """Each name and value of such a list. In v1beta1 it is a map."""
+    listed = [(str(item.get("name")), str(item.get("value", ""))) for item in maps_at(data, *path)]
+    return listed or [(name, str(value)) for name, value in map_at(data, *path).items()]
 
 
 def file_contents(spec: Obj) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from gitops_gen.support.kube.objects import Obj
 
 HASH_LENGTH = 8
@@ -12,4 +14,5 @@ def is_template(obj: Obj) -> bool:
 
 
 def without_hash(name: str) -> str:
-    return name[: -HASH_LENGTH - 1]
+    """An imported template has no hash until it is edited."""
+    return re.sub(rf"-[0-9a-f]{{{HASH_LENGTH}}}$", "", name)

@@ -30,4 +30,5 @@ class Version(NamedTuple):
 
 
 OLDEST_KUBERNETES = Version(1, 31, 0)
+OLDEST_CLUSTER_API = Version(1, 13, 2)
 DEFAULT_KUBERNETES = Version(1, 36, 1)

@@ -37,6 +37,9 @@ def _of_kubernetes(name: str, package: str, version_args: tuple[str, ...] = ("--
     return Pin(name, package, KUBERNETES, version_args, (1, 34), (2,), KUBERNETES_PLATFORMS)
 
 
+# It must suit the user's clusters and logins, so any recent copy on PATH will do.
+KUBECTL = Pin("kubectl", "kubernetes-client", KUBERNETES, ("version", "--client"), (1, 28), (2,), KUBERNETES_PLATFORMS)
+
 PINS = {
     pin.name: pin
     for pin in (

@@ -39,11 +39,11 @@ def _planes(comparison: Comparison) -> Iterator[tuple[ComparedPool, Obj, Obj]]:
 
 
 def _flag(kubeadm: Obj, name: str) -> str:
-    """The API server's flag, from its extraArgs (a map in v1beta1) or else from a patch of its static pod."""
+    """The API server's flag, from its extraArgs or else from a patch of its static pod."""
     path = ("clusterConfiguration", "apiServer", "extraArgs")
     patches = (t for file, t in file_contents(kubeadm).items() if posixpath.basename(file).startswith("kube-apiserver"))
     in_patches = (value for text in patches for value in re.findall(rf"--{name}=([^\s\"',\]]+)", text))
-    return str((by_name(kubeadm, *path) or map_at(kubeadm, *path)).get(name) or next(in_patches, ""))
+    return str(by_name(kubeadm, *path).get(name) or next(in_patches, ""))
 
 
 def kubeadm_basics_stay(comparison: Comparison) -> Iterator[Change]:

@@ -23,7 +23,12 @@ def pools_wait_for_their_turn(comparison: Comparison) -> Iterator[Change | Note]
     old, new = comparison.old, comparison.new
     if old.version == new.version or version_refusal(comparison):
         return
-    if pools := list(dict.fromkeys(group.pool for group in _workers(new))):
+    if not new.has_topology:
+        yield Note(
+            "Cluster API holds back the new workers until the control plane has the new version, unless its gate "
+            "MachineSetPreflightChecks is off. Then all pools are replaced at the same time."
+        )
+    elif pools := list(dict.fromkeys(group.pool for group in _workers(new))):
         yield Note(
             "A pool cannot grow or be repaired while it waits for its upgrade. "
             f"The control plane goes first, and then: {', '.join(pools)}."
@@ -64,7 +69,7 @@ def order_of_upgrade_changes(comparison: Comparison) -> Iterator[Change]:
         before, after = (
             [n for n in one if n in other and n != CONTROL_PLANE] for one, other in ((was, now), (now, was))
         )
-        if before != after:
+        if before != after and new.has_topology:
             cause = f"order of {field} {', '.join(before)} -> {', '.join(after)}"
             yield Change(Level.SAFE, subject, "upgrades its pools in a new order", 0, [cause])
     limit, new_limit = (
@@ -79,6 +84,11 @@ def images_follow_the_version(comparison: Comparison) -> Iterator[Note]:
     old, new = comparison.old, comparison.new
     if old.version == new.version or comparison.is_another_provider:
         return
+    if comparison.config.origin == "imported":
+        yield Note(
+            "The kubelet comes from the machine's image. If a machine template names an image, change that to one "
+            f"built for {new.version} in the same commit."
+        )
     kept = (group for name, group in new.groups.items() if name in old.groups and _pinned_image(group))
     for pool in dict.fromkeys(one.pool for one in kept if _pinned_image(one) == _pinned_image(old.groups[one.name])):
         yield Note(

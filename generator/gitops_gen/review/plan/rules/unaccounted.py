@@ -30,7 +30,7 @@ _OF_OUR_CLUSTER = (
 )
 _OF_OUR_CLASS = (
     *(f"spec.{path}" for path in ("controlPlane", "workers.machineDeployments", "workers.machinePools")),
-    *(f"spec.infrastructure.templateRef.{key}" for key in ("apiVersion", "kind", "name")),
+    *(f"spec.infrastructure.{ref}.{key}" for ref in ("templateRef", "ref") for key in ("apiVersion", "kind", "name")),
 )
 _HARMLESS_IN_A_PATCH = (
     "description",
@@ -121,6 +121,8 @@ def _paths_read(comparison: Comparison, new: Placed) -> list[str]:
         return list(_OF_OUR_CLASS)
     if new.folder == CRS:  # each add-on reports its own payloads
         return ["spec.resources"]
+    if not comparison.new.has_topology and new.body["metadata"] is comparison.new.infrastructure.get("metadata"):
+        return ["spec"]
     return list(_OF_ANY_CLUSTER) if new.body["kind"] == "Cluster" else []
 
 

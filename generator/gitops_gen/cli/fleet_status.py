@@ -1,0 +1,63 @@
+"""`gitops-gen fleet status`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gitops_gen.cli.common import format_option, print_json, print_table
+from gitops_gen.cli.live import kubectl_options, saved_objects, source_of
+from gitops_gen.errors import CheckError, InputError
+from gitops_gen.fleet import read_fleet
+
+
+@click.command("status")
+@click.argument("file", metavar="FLEET.yaml", type=click.Path(path_type=Path))
+@click.option(
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder of the repositories.",
+)
+@click.option("--only", metavar="GLOB", multiple=True, help="Only the clusters whose names match.")
+@click.option("--group", metavar="GROUP", help="Only the clusters of this group.")
+@click.option("--from", "saved", type=saved_objects, metavar="FILE", help="Read objects that kubectl saved.")
+@kubectl_options
+@format_option("text", "json")
+def command(
+    file: Path, output: Path, only: tuple[str, ...], group: str | None, saved: Path | None, style: str, **access: Any
+) -> None:
+    """Print a row for each cluster: whether its output has arrived. It exits with 1 unless all are in sync."""
+    from gitops_gen.review.live.status import status_of
+
+    source, fleet, clusters = source_of(saved, **access), read_fleet(file, output), []
+    for member in fleet.in_group(group, fleet.select(only)):
+        try:
+            clusters.append(status_of(member.root, source).as_json())
+        except InputError:
+            if member.root.is_dir():
+                raise
+            problem = {
+                "state": "absent",
+                "subject": "cluster",
+                "message": "It is not rendered. Run: gitops-gen fleet render",
+            }
+            clusters.append({"cluster": member.name, "state": "absent", "pools": [], "problems": [problem]})
+    if style == "json":
+        print_json({"clusters": [{"name": cluster["cluster"]} | cluster for cluster in clusters]})
+    else:
+        print_table(("CLUSTER", "STATE", "READY", "UP TO DATE", "VERSION", "WHY"), map(_row, clusters))
+    sys.exit(CheckError.exit_code if any(cluster["state"] != "in-sync" for cluster in clusters) else 0)
+
+
+def _row(cluster: dict[str, Any]) -> list[str]:
+    pools = cluster["pools"]
+    ready, current, desired = (sum(pool[key] or 0 for pool in pools) for key in ("ready", "upToDate", "desired"))
+    versions = ", ".join(sorted({pool["version"] for pool in pools} - {""}))
+    why = next((f"{one['subject']}: {one['message']}" for one in cluster["problems"]), "")
+    counts = [f"{count}/{desired}" if pools else "" for count in (ready, current)]
+    return [cluster["cluster"], cluster["state"], *counts, versions, why]

@@ -1,0 +1,1 @@
+"""Questions to a running cluster. Nothing here writes to one."""
