@@ -42,7 +42,8 @@ def test_the_verdicts_equal_those_of_tas(new, rig, tmp_path):
             try:
                 rig.wait_for("TAS", lambda policy=policy, ours=ours: verdict_of_tas(stack, policy) == ours, 30)
             finally:
-                assert (theirs := verdict_of_tas(stack, policy)) == ours, (policy, values)
+                theirs = verdict_of_tas(stack, policy)
+                assert theirs == ours, (policy, values)
             seen.append({"policy": policy, "values": values} | theirs)
     recorded.record("tas", [seen])
 

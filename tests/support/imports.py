@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from gitops_gen.support import yamlio
-from support.repo import URL, Repo, run
+from support.repo import EXAMPLES, URL, Repo, run
 
-_FOLDER = Path(__file__).with_name("imports")
+_FILES = {"plain": EXAMPLES / "running/shop.yaml", "with-class": Path(__file__).with_name("with-class.yaml")}
 
 
 def definition(name="plain"):
-    return yamlio.load_all((_FOLDER / f"{name}.yaml").read_bytes())
+    return yamlio.load_all(_FILES[name].read_bytes())
 
 
 def named(objects, kind, name=None):

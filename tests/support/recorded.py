@@ -1,6 +1,7 @@
 """What real controllers have answered, kept so that the ordinary tests can do without them."""
 
 import os
+import re
 
 from gitops_gen.support import yamlio
 from support.repo import PROJECT
@@ -34,3 +35,10 @@ def record(name, documents):
 
 def recorded(name):
     return yamlio.load_all((FOLDER / f"{name}.yaml").read_bytes())
+
+
+def at_commit(name, commit):
+    """The objects, with this commit in the place of the one that their engine had fetched."""
+    text = (FOLDER / f"{name}.yaml").read_text()
+    fetched = re.search(r"(?:artifact|  sync):\n(?:.*\n)*? +revision: (?:\S*:)?([0-9a-f]{40})", text)[1]
+    return yamlio.load_all(text.replace(fetched, commit))

@@ -1,3 +1,4 @@
+# The Cluster API objects of a cluster that already runs, for: gitops-gen import running/shop.yaml
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster
 metadata: {name: shop, namespace: fleet, labels: {team: retail}}
