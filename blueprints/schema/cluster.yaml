@@ -9,6 +9,7 @@ cluster:
   namespace: name(required=False, added=True, description='Its namespace on the management cluster, which only imported and existing clusters may share. Defaults to the name. It cannot change later.')
   edition: int(min=1, max=2, required=False, description='Which of our defaults the machines get. A new repository has the newest edition, and keeps it until you set this key. A change can replace machines.')
   kubernetesVersion: version(default='v1.36.1', description='1.31 to 1.36; a newer one gets a warning.')
+  upgrade: section('gitops-gen.upgrade', added=True, description='The order and the pace in which the pools get a new version.')
   provider: section('provider', description='The infrastructure provider and its settings.')
   gitops: section('gitops', description='How this repository reaches the clusters.')
   network: section('network', description='Address ranges and the CNI.')
@@ -19,13 +20,26 @@ cluster:
   telemetry: section('telemetry', description='Metrics, and the TAS policies over them.')
   cells: map(include('cell'), key=name(), required=False, description='Named classes of nodes.')
   addons: map(section('addon'), key=name(max=53), required=False, description='Bundled add-ons, those of the catalogue, and any other chart, by name.')
-  overlays: list(str(min=1), required=False, description='Names of bundled overlays, or paths of folders, applied in order.')
+  overlays: list(any(str(min=1), include('gitops-gen.gitSource')), required=False, description='Names of bundled overlays, paths of folders, or folders in git, applied in order.')
+  blueprint: any(str(min=1), include('gitops-gen.gitSource'), required=False, added=True, description="A shared blueprint, by its path or in git. The repository's own `blueprint/` is laid over it.")
+  resources: list(str(min=1), required=False, max=100, added=True, description='More folders that are read as `resources/` is.')
   images: section('images', description='Where images come from.')
   charts: section('gitops-gen.charts', added=True, description='Where remote charts come from.')
   management: section('gitops-gen.management', added=True, description='Make this a management cluster, with Cluster API and the engine.')
   secrets: section('secrets', description='Exceptions to the rule that git holds no Secret.')
   review: section('review', description='Pull-request checks.')
   settings: section('settings', description="The settings of the repository's own blueprint.")
+
+gitops-gen.upgrade:
+  order: list(name(), required=False, max=200, description='The pools that are upgraded first, in this order. The others follow by name.')
+  concurrency: int(min=1, max=1000, required=False, description='How many MachineDeployments are upgraded at once. A pool has one for each zone. Defaults to 1.')
+  hold: list(name(), required=False, max=200, description='The pools that keep their version at an upgrade, until they leave this list.')
+  reached: version(required=False, description='The version that the control plane has reached. After a minor upgrade, this lets the cloud controller and the autoscaler follow.')
+
+gitops-gen.gitSource:
+  git: str(min=1, max=2048, example='https://git.example.com/platform/standards.git', description='The URL of a git repository, with no credential in it.')
+  ref: str(min=1, max=255, example='v1.2.0', description='A tag of that repository.')
+  path: str(min=1, max=1024, required=False, description='A folder in that repository. Defaults to its top.')
 
 network:
   pods: cidr(default='192.168.0.0/16', description='The range of pod addresses. It cannot change later.')

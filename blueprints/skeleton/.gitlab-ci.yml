@@ -1,4 +1,4 @@
-{% if config.review.ci == 'gitlab' %}
+{% if config.review.ci == 'gitlab' and not has_fleet_workflow | default(false) %}
 # Checks each merge request, and links what it would do to the machines.
 # gitops-gen is installed from review.toolSource in cluster.yaml, at the version in the lock.
 gitops-gen-{{ name }}:

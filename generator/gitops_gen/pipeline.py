@@ -15,13 +15,14 @@ from gitops_gen.model.build import Build, Output
 from gitops_gen.model.generated import Generated
 from gitops_gen.model.history import History
 from gitops_gen.model.lock import Lock, Retired
-from gitops_gen.render import applying, checksums, extras, files, hooks, inputs, objects, patches
+from gitops_gen.render import applying, checksums, extras, files, followers, hooks, inputs, objects, patches
 from gitops_gen.render.files import Changes
 from gitops_gen.render.files.record import digests, record
 from gitops_gen.render.history import edition_of, likely_edition, recall
 from gitops_gen.render.ignored import ignored_files
 from gitops_gen.render.objects import emptied, namespaces
 from gitops_gen.render.objects.chart_sources import Pull
+from gitops_gen.render.vendored import Vendored, copies
 from gitops_gen.review import checks, leaks, user_data
 from gitops_gen.spec import Config, addons, formats, layers
 from gitops_gen.spec.cluster import ClusterSpec
@@ -42,6 +43,7 @@ class Options:
     drop_retired: bool = False
     pull: Pull | None = None
     inherited: dict[str, bytes] | None = None  # a fleet's files for this repository, written with the output
+    vendored: Vendored | None = None  # the copies from git, if they may be newer than the lock
     home: Path | None = None  # the repository itself, where the inputs are read from a copy of it
 
 
@@ -58,6 +60,7 @@ class Draft:
     retired: Retired
     carried_over: Lock  # the last lock, whose permissions and folders stay; an empty one after --drop-retired
     inherited: dict[str, bytes] | None
+    vendored: Vendored
 
 
 @dataclass(frozen=True)
@@ -95,8 +98,8 @@ def check(root: Path, options: Options = DEFAULTS) -> tuple[Generated, list[Prob
 
 def generate_in_place(root: Path, options: Options = DEFAULTS) -> Generated:
     """As `generate`, for a folder that is where it will be committed. It warns if git would not hold it as it is."""
-    generated = generate(root, options)
-    return generated.with_warnings([*misplaced(root, generated.build.config), *ignored_files(root, generated)])
+    generated, home = generate(root, options), options.home or root
+    return generated.with_warnings([*misplaced(home, generated.build.config), *ignored_files(home, generated)])
 
 
 def generate(root: Path, options: Options = DEFAULTS, written: Node | None = None) -> Generated:
@@ -136,15 +139,17 @@ def specify(config: Config, retired: Iterable[str] = ()) -> ClusterSpec:
 
 def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     previous = _usable(lock.read(root, salvage=options.force))
+    written = written or layers.read_written(root)
+    vendored = options.vendored or copies(root, written, previous)
     config = configure(root, written, likely_edition(root, previous))
     history = recall(options.home or root, config, previous)
-    config = _in_edition(config, written, edition_of(root, history, previous))
+    config = followers.held_back(_in_edition(config, written, edition_of(root, history, previous)), history)
     retired = CONTROL_PLANES[config.origin].retired_pools(config, history, options.drop_retired)
     cluster = specify(config, retired)
     raise_if_any(finding for feature in FEATURES for rule in feature.file_rules for finding in rule(cluster))
     sources = objects.ChartSources(previous.charts if previous else {}, options.pull)
     carried_over = Lock() if options.drop_retired else history.lock
-    return Draft(objects.draft(cluster, sources), previous, history, retired, carried_over, options.inherited)
+    return Draft(objects.draft(cluster, sources), previous, history, retired, carried_over, options.inherited, vendored)
 
 
 def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
@@ -159,21 +164,21 @@ def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
     build, machines = CONTROL_PLANES[build.config.origin].finish(build, draft.retired)
     output = engines.deliver(build, draft.carried_over.permitted)
     output = replace(output, files=output.files | extras.files_of(build.spec))
-    build = _judged(build, output, draft.inherited or {})
-    contents = files.lay_out(build, output)
+    build = _judged(build, output, (draft.inherited or {}) | draft.vendored.files)
+    contents = files.lay_out(build, output) | draft.vendored.files
     inherited = digests(draft.inherited) if draft.inherited else (previous or Lock()).inherited
     new_lock = replace(record(build, output, contents), machines=machines, retired=draft.retired)
-    new_lock = replace(new_lock, inherited=inherited)
+    new_lock = replace(new_lock, inherited=inherited, sources=draft.vendored.pins)
     contents |= (draft.inherited or {}) | {paths.LOCK_FILE: new_lock.text().encode()}
     return Generated(build, output, contents, new_lock, previous)
 
 
-def _judged(build: Build, output: Output, inherited: dict[str, bytes]) -> Build:
+def _judged(build: Build, output: Output, copied: dict[str, bytes]) -> Build:
     """The build with the warnings about its finished objects, unless they have errors."""
     subject = Subject.of(output.folders, build.config.keys["secrets"]["allow"], build.config.source)
     build = build.with_warnings(raise_if_any(checks.findings(replace(subject, spec=build.spec), build.config)))
     build = build.with_warnings(raise_if_any(user_data.findings(build)))
-    found = leaks.findings(build, inputs.contents(build) | inherited, inputs.chart_files(build))
+    found = leaks.findings(build, inputs.contents(build) | copied, inputs.chart_files(build))
     return build.with_warnings(raise_if_any(found))
 
 

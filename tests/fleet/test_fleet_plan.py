@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitops_gen.cli import fleet_plan
+from gitops_gen.cli.fleet import plan_formats as fleet_plan
 from gitops_gen.fleet.summary import Summary
 from gitops_gen.plan import Change, Level, Plan
 from gitops_gen.state.findings import Leftover

@@ -37,7 +37,9 @@ def manager(server, namespace, name, image, *arguments):
     pod = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [container]}}
     server.put("Namespace", "", namespace)
     labels = {"cluster.x-k8s.io/provider": name}
-    made = server.put("Deployment", namespace, name, labels, spec={"selector": {"matchLabels": {"app": name}}, "template": pod})
+    made = server.put(
+        "Deployment", namespace, name, labels, spec={"selector": {"matchLabels": {"app": name}}, "template": pod}
+    )
     server.merge(made, "status", status={"replicas": 1, "readyReplicas": 1})
 
 
@@ -103,11 +105,18 @@ def test_no_access_is_exit_3_with_the_context_and_what_to_do(rig, crds, new, tmp
         ]
         for changes, advice in ways:
             access = kubeconfig(tmp_path, client, **changes)
-            said = [repo.error(*command, *access, code=3) for command in (["status"], ["plan", "--live"], ["doctor", "--live"])]
+            said = [
+                repo.error(*command, *access, code=3)
+                for command in (["status"], ["plan", "--live"], ["doctor", "--live"])
+            ]
             said.append(run("explain", "default/web", *access, code=3).stderr)
             said.append(run("import", "--live", "--cluster", "a", "--namespace", "b", *access, code=3).stderr)
             for text in said:
-                assert ("the context management" in text, advice in text, "made-up-word" in text) == (True, True, False), text
+                assert ("the context management" in text, advice in text, "made-up-word" in text) == (
+                    True,
+                    True,
+                    False,
+                ), text
 
 
 @pytest.mark.server

@@ -46,7 +46,9 @@ def test_the_version_and_the_sizes_move_to_cluster_yaml(tmp_path):
         {"name": "web", "role": "worker", "replicas": 2},
         {"name": "batch", "role": "worker", "autoscale": {"min": 1, "max": 9}},
     ]
-    assert not [word for word in ("replicas", "version:", "autoscaler") if word in repo.read("imported/cluster-shop.yaml")]
+    assert not [
+        word for word in ("replicas", "version:", "autoscaler") if word in repo.read("imported/cluster-shop.yaml")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,9 @@ def subject(*objects):
     return Subject([], [Manifest(body, Location("a.yaml")) for body in objects])
 
 
-@pytest.mark.parametrize("name", sorted({path.stem for path in EXAMPLES.glob("*.yaml")} - {"fleet", "kind"}))
+@pytest.mark.parametrize(
+    "name", sorted({path.stem for path in EXAMPLES.glob("*.yaml")} - {"fleet", "fleet-waves", "kind"})
+)
 def test_the_examples_render_in_silence(new, name):
     assert new(EXAMPLES / f"{name}.yaml").run("render").stderr == ""
 

@@ -5,7 +5,8 @@ import re
 import click
 import pytest
 
-from gitops_gen.cli import fleet_plan, plan_formats
+from gitops_gen.cli import plan_formats
+from gitops_gen.cli.fleet import plan_formats as fleet_plan
 from gitops_gen.fleet.summary import Summary
 from gitops_gen.plan import Change, Level, Plan
 from gitops_gen.state.findings import Leftover

@@ -39,12 +39,15 @@ class Blueprint:
             )
 
     @staticmethod
-    def of(root: Path) -> Blueprint:
-        """The blueprint of the repository at `root`."""
-        own = paths.files_under(root, paths.OWN_BLUEPRINT)
-        if not own:
+    def of(root: Path, shared: str = "") -> Blueprint:
+        """The blueprint of the repository at `root`. Its folder `shared` lies between the bundled one and its own."""
+        own_files = {
+            label.removeprefix(f"{folder}/"): (root / label, label)
+            for folder in filter(None, (shared, paths.OWN_BLUEPRINT))
+            for label in paths.files_under(root, folder)
+        }
+        if not own_files:
             return Blueprint.bundled()
-        own_files = {label.removeprefix(f"{paths.OWN_BLUEPRINT}/"): (root / label, label) for label in own}
         # A provider of the user's that makes machines gets nothing from ours of the same name, which make none.
         taken = tuple(
             f"providers/{name}/" for name in MADE_ELSEWHERE if f"providers/{name}/machine.yaml.j2" in own_files
@@ -67,6 +70,10 @@ class Blueprint:
     def label(self, name: str) -> str:
         """What messages call the file."""
         return self._files[name][1]
+
+    def own_labels(self) -> list[str]:
+        """The paths in the repository of the files that are not bundled."""
+        return [label for _, label in self._files.values() if not label.startswith(BUNDLED)]
 
     def under(self, folder: str) -> list[str]:
         """The names of all files below `folder`, sorted."""

@@ -147,5 +147,5 @@ def located_errors(name: str) -> Iterator[None]:
 def _place(error: Exception, name: str) -> Location:
     """The innermost template line. Jinja puts each into the traceback, under the name that the loader gave."""
     frames = (Location(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
-    places = [at for at in frames if at.file.startswith((BUNDLED, f"{paths.OWN_BLUEPRINT}/"))]
+    places = [at for at in frames if not at.file.startswith(("/", "<")) or at.file.startswith(BUNDLED)]
     return places[-1] if places else Location(name)

@@ -23,10 +23,11 @@ _COMMANDS = {
     "status": "Say whether the output has arrived in the running cluster.",
     "explain": "Say why a pod is Pending or on its node, or try a policy on made-up values.",
     "show": "Print the configuration, or the nodes, add-ons, images or Secrets that follow from it.",
-    "vendor": "Pull remote charts into charts/.",
-    "outdated": "Compare the versions of the charts with the newest.",
+    "vendor": "Copy remote charts, and overlays and blueprints from git, into the repository.",
+    "outdated": "Compare the versions of those with the newest.",
+    "workflow": "Take a newer CI workflow, and keep your edits.",
     "schemas": "Manage the CRD schemas that validate and verify use.",
-    "fleet": "Render, validate, plan or watch many clusters from one file.",
+    "fleet": "Render, check, upgrade or watch many clusters from one file.",
     "doctor": "Check the programs that gitops-gen needs, or the management cluster.",
 }
 

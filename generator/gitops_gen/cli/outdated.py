@@ -10,6 +10,7 @@ import click
 from gitops_gen.cli.common import format_option, print_json, print_table, repository, specified
 from gitops_gen.errors import HostError
 from gitops_gen.review.inventory.charts import ages
+from gitops_gen.review.inventory.sources import source_ages
 from gitops_gen.support.words import counted
 
 
@@ -20,6 +21,7 @@ def command(root: Path, style: str) -> None:
     """Compare each remote chart's version with the newest in its repository, and with the one that we recommend.
 
     RECOMMENDED is the version that gitops-gen has for the cluster's minor of Kubernetes. LATEST may need a newer one.
+    An overlay or a blueprint from git is compared with the newest tag of its repository.
     It changes nothing. If a repository does not answer, the others are still listed, and the exit code is 3.
 
     \b
@@ -27,9 +29,10 @@ def command(root: Path, style: str) -> None:
       gitops-gen outdated
       gitops-gen set addons.cert-manager.version=v1.21.1
     """
-    charts, problems = ages(specified(root))
+    spec = specified(root)
+    (charts, problems), (sources, more_problems) = ages(spec), source_ages(spec.config.source)
     if style == "json":
-        print_json({"charts": [asdict(chart) for chart in charts]})
+        print_json({"charts": list(map(asdict, charts)), "sources": list(map(asdict, sources))})
     elif charts:
         rows = [(c.addon, c.version, c.recommended, c.latest or "unknown", "outdated" * c.outdated) for c in charts]
         print_table(("ADD-ON", "VERSION", "RECOMMENDED", "LATEST", ""), rows)
@@ -37,5 +40,9 @@ def command(root: Path, style: str) -> None:
         click.echo(f"\nA newer version is known for {behind} of {counted(len(charts), 'chart')}.")
     else:
         click.echo("This cluster has no remote chart.")
-    if problems:
-        raise HostError(*problems)
+    if sources and style == "text":
+        click.echo()
+        tags = [(one.git, one.path, one.ref, one.latest or "unknown", "outdated" * one.outdated) for one in sources]
+        print_table(("GIT", "PATH", "TAG", "LATEST", ""), tags)
+    if problems or more_problems:
+        raise HostError(*problems, *more_problems)

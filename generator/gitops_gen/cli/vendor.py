@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from gitops_gen.cli.common import print_outcome, repository
+from gitops_gen.cli.common import print_outcome, printable, repository
 from gitops_gen.scaffold.vendor import vendor
 
 
@@ -16,7 +16,7 @@ from gitops_gen.scaffold.vendor import vendor
 @click.option("--only", metavar="NAME", multiple=True, help="Pull only this add-on's chart. It can be repeated.")
 @click.option("--update", is_flag=True, help="Pull only the charts that are vendored already, or must be.")
 def command(root: Path, force: bool, only: tuple[str, ...], update: bool) -> None:
-    """Pull every remote chart into charts/, record its digest in the lock, and render.
+    """Copy every remote chart into charts/, and every folder from git into vendored/. Then pin them, and render.
 
     From then on the chart's objects are in rendered/, where they are patched, checked and reviewed.
     It signs in with the logins of `helm repo add` and `helm registry login`.
@@ -31,6 +31,8 @@ def command(root: Path, force: bool, only: tuple[str, ...], update: bool) -> Non
     for addon, pin in outcome.generated.lock.charts.items():
         if pin.repo:
             click.echo(f"charts/{addon} is {pin.name} {pin.version}, {pin.digest}")
+    for folder, source in outcome.generated.lock.sources.items():
+        click.echo(printable(f"{folder} is {source.git} at {source.ref}, commit {source.commit}"))
     for deliverable in outcome.generated.build.deliverables:
         if deliverable.secret_values and not (only or update):
             click.echo(f"The chart of {deliverable.name} stays a reference, because Flux reads its valuesFrom.")

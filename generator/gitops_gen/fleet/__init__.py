@@ -2,6 +2,6 @@
 
 from gitops_gen.fleet.definition import Fleet, read_fleet
 from gitops_gen.fleet.runner import run
-from gitops_gen.fleet.tasks import Planning, Result, Validating, Writing
+from gitops_gen.fleet.tasks import Checking, Planning, Result, Validating, Writing
 
-__all__ = ["Fleet", "Planning", "Result", "Validating", "Writing", "read_fleet", "run"]
+__all__ = ["Checking", "Fleet", "Planning", "Result", "Validating", "Writing", "read_fleet", "run"]

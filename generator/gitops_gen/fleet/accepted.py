@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gitops_gen.errors import Advice, Location, Problem
+from gitops_gen.fleet.collisions import shared_addresses
 from gitops_gen.fleet.definition import Fleet
 from gitops_gen.fleet.mixed_providers import hanging_autoscalers
 from gitops_gen.fleet.tasks import Result
@@ -12,7 +13,8 @@ from gitops_gen.support.yamlio import Node
 
 def fleet_warnings(fleet: Fleet, results: list[Result]) -> list[Problem]:
     message = "no longer in the fleet file; its folder and its cluster are left alone"
-    found = [*(Advice(message, key=name) for name in fleet.dropped()), *hanging_autoscalers(fleet)]
+    found: list[Problem] = [*(Advice(message, key=name) for name in fleet.dropped()), *hanging_autoscalers(fleet)]
+    found += shared_addresses(fleet)
     return [*sift(found, fleet.defaults or Node({}, Location("")), "fleet").to_tell, *_unmatched(fleet, results)]
 
 

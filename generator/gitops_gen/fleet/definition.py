@@ -21,7 +21,8 @@ from gitops_gen.support.programs import git
 from gitops_gen.support.yamlio import Node
 
 MAX_CLUSTERS = 10_000
-_SECTIONS = {"apiVersion": str, "kind": str, "defaults": dict, "groups": dict, "clusters": list}
+_NAME = "${gitops-gen:name}"
+_SECTIONS = {"apiVersion": str, "kind": str, "defaults": dict, "groups": dict, "waves": list, "clusters": list}
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,16 @@ class Member:
 class Fleet:
     output: Path
     members: list[Member]
-    defaults: Node | None = None
+    file: Path
+    top: Node
+
+    @property
+    def defaults(self) -> Node | None:
+        return self.top.get("defaults")
+
+    @property
+    def waves(self) -> list[str]:
+        return [node.text for node in _items(self.top, "waves")]
 
     def select(
         self, patterns: Sequence[str] = (), shard: tuple[int, int] = (1, 1), dropped: Iterable[str] = ()
@@ -76,15 +86,38 @@ def is_selected(name: str, patterns: Sequence[str], shard: tuple[int, int]) -> b
     return is_in_shard and any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns or ["*"])
 
 
-def read_fleet(file: Path, output: Path) -> Fleet:
-    top = yamlio.read_mapping_file(file, str(file))
+def read_fleet(file: Path, output: Path, text: str | None = None, *, is_placed: bool = True) -> Fleet:
+    """`text` stands in for what the file has. Unless `is_placed`, `output` only stands in for the real folder."""
+    top = yamlio.read_mapping_file(file, str(file)) if text is None else yamlio.read_mapping(text, str(file))
     spec.check_format(top, "Fleet")
     raise_if_any(_shape_problems(top))
     entries = top.fields["clusters"].items
     members = [_member(entry, top, output.absolute(), file.parent.absolute()) for entry in entries]
     members = _placed(members, entries, output)
-    raise_if_any(_clashes(members, entries))
-    return Fleet(output.absolute(), members, top.get("defaults"))
+    raise_if_any([*(_clashes(members, entries) if is_placed else ()), *_wave_problems(top, members)])
+    return Fleet(output.absolute(), members, file, top)
+
+
+def _items(top: Node, key: str) -> list[Node]:
+    return node.items if (node := top.get(key)) else []
+
+
+def _wave_problems(top: Node, members: list[Member]) -> Iterator[Problem]:
+    groups, waves = top.fields.get("groups", Node({}, top.at)).fields, list[str]()
+    for node in _items(top, "waves"):
+        if node.text not in groups:
+            yield node.problem(f"there is no group called {node.text}", did_you_mean(node.text, groups))
+            return
+        if node.text in waves:
+            yield node.problem(f"the wave {node.text} is listed twice", "keep one of the two")
+            return
+        waves.append(node.text)
+    for member, entry in zip(members, _items(top, "clusters"), strict=True) if waves else ():
+        own = [wave for wave in waves if wave in member.groups]
+        if len(own) != 1 and not member.problems:
+            where = f"the waves {' and '.join(own)}" if own else "no wave"
+            hint = f"give it exactly one of these groups: {', '.join(waves)}"
+            yield entry.problem(f"the cluster {member.name} is in {where}", hint, ("groups",))
 
 
 def _shape_problems(top: Node) -> Iterator[Problem]:
@@ -95,7 +128,7 @@ def _shape_problems(top: Node) -> Iterator[Problem]:
         if key not in _SECTIONS:
             yield node.problem("unknown key", did_you_mean(key, _SECTIONS))
         elif _SECTIONS[key] is not str and not (node.is_null or isinstance(node.value, _SECTIONS[key])):
-            yield node.problem(f"expected {'a list' if key == 'clusters' else 'a map'}")
+            yield node.problem(f"expected {'a list' if _SECTIONS[key] is list else 'a map'}")
     if not (clusters := top.get("clusters")):
         yield top.problem(REQUIRED, "list the clusters, each with a name", ("clusters",))
     elif len(clusters.items) > MAX_CLUSTERS:
@@ -140,14 +173,19 @@ def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
     )
 
 
+def _address(layer: Node, name: str) -> str:
+    return normal_address(layer.text_at("gitops", "repoURL").replace(_NAME, name))
+
+
 def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Member]:
     """Inside a git work tree, the clusters that have no address of their own are folders of it."""
     top = git.tracking_tree(output)
     origin = normal_address(git.origin(top)) if top else ""
-    urls = Counter(normal_address(member.layer.text_at("gitops", "repoURL")) for member in members)
+    urls = Counter(_address(member.layer, member.name) for member in members)
     placed = []
     for member, entry in zip(members, entries, strict=True):
-        url, path = normal_address(entry.text_at("gitops", "repoURL")), member.layer.text_at("gitops", "path")
+        is_named = _NAME in member.layer.text_at("gitops", "repoURL")
+        url, path = _address(member.layer if is_named else entry, member.name), member.layer.text_at("gitops", "path")
         if path:
             placed.append(replace(member, has_own_repository=posixpath.normpath(path) == "."))
         elif top and (not url or url == origin or urls[url] > 1) and not (member.root / ".git").exists():
@@ -170,8 +208,8 @@ def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
                 f"there is already a cluster called {member.name}, on line {first.at.line}", "", ("name",)
             )
             continue
-        written = _settings(member)
-        namespace = written.text_at("namespace").replace("${gitops-gen:name}", member.name) or member.name
+        written = settings_of(member)
+        namespace = written.text_at("namespace").replace(_NAME, member.name) or member.name
         may_share = written.text_at("provider", "name") in MADE_ELSEWHERE
         if (
             "${" not in namespace
@@ -180,14 +218,14 @@ def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
         ):
             hint = "give each its own, as in namespace: team-${gitops-gen:name}"
             yield entry.problem(f"{member.name} and {other} have the same namespace, {namespace}", hint)
-        url = normal_address(written.text_at("gitops", "repoURL"))
-        path = posixpath.normpath(written.text_at("gitops", "path") or ".")
-        if url and (other := places.setdefault((url, path), member.name)) != member.name:
+        url = _address(written, member.name)
+        path = posixpath.normpath(written.text_at("gitops", "path").replace(_NAME, member.name) or ".")
+        if url and "${" not in url + path and (other := places.setdefault((url, path), member.name)) != member.name:
             hint = "give each its own gitops.repoURL or gitops.path, or keep the output folder in one git repository"
             yield entry.problem(f"{member.name} and {other} have the same repository URL and path", hint)
 
 
-def _settings(member: Member) -> Node:
+def settings_of(member: Member) -> Node:
     """What the fleet gives the cluster, beneath its own cluster.yaml."""
     written = member.layer
     try:

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gitops_gen import spec
+from gitops_gen import pipeline, spec
 from gitops_gen.blueprint import Blueprint
-from gitops_gen.errors import InputError, Problem
+from gitops_gen.errors import InputError, Problem, raise_if_any
 from gitops_gen.fleet.definition import Member
+from gitops_gen.model import lock
+from gitops_gen.render import files
+from gitops_gen.render.vendored import Fetch, Vendored, copies
 from gitops_gen.scaffold import inputs
 from gitops_gen.spec import layers, list_keys
+from gitops_gen.spec.cluster import ClusterSpec
+from gitops_gen.spec.layers.git_sources import git_sources
 from gitops_gen.spec.layers.lists import ever_listed
 from gitops_gen.spec.layers.merge import Merged
 from gitops_gen.support import paths, yamlio
-from gitops_gen.support.disk import temporary_folder
 from gitops_gen.support.kube.version import DEFAULT_KUBERNETES
 from gitops_gen.support.yamlio import Node
 
@@ -38,11 +41,11 @@ def own_config(member: Member) -> str:
 
 def inheritance(member: Member) -> Inheritance:
     own, layer = _own_layer(member), member.layer
-    copies = {
+    given = {
         f"{paths.INHERITED_FOLDER}/{paths.check_utf8(name)}": (member.source / name).read_bytes()
         for name in inputs.companions(layer, member.source)
     }
-    if copies:
+    if given:
         named = inputs.path_nodes(layer, ever_listed)
         layer = _with_paths_moved(layer, {id(n) for n in named if inputs.files_at(member.source, n.text)})
     fixed = {"apiVersion": spec.API_VERSION, "kind": "ClusterConfig"} | _written_in(
@@ -51,8 +54,16 @@ def inheritance(member: Member) -> Inheritance:
     layer = layers.merge(layer, Node.of(fixed, layer.at))
     written = replace(layers.merge_all([layer, own]), at=layer.at)
     if list_keys.has_changes(layer):
-        layer = list_keys.flatten(layer, list_keys.likely_schema(written, Blueprint.of(member.root)))
-    return Inheritance(copies | {paths.INHERITED_FILE: (_HEADER + yamlio.dump(layer)).encode()}, written)
+        layer = list_keys.flatten(layer, list_keys.likely_schema(written, _blueprint(member, written)))
+    return Inheritance(given | {paths.INHERITED_FILE: (_HEADER + yamlio.dump(layer)).encode()}, written)
+
+
+def _blueprint(member: Member, written: Node) -> Blueprint:
+    """Its schema says which keys are lists. The repository may not have its copy of a shared one yet."""
+    for root, settings in ((member.root, written), (member.source, member.layer)):
+        with contextlib.suppress(InputError):
+            return layers.blueprint_of(root, settings)
+    return Blueprint.of(member.root)
 
 
 def _own_layer(member: Member) -> Node:
@@ -93,21 +104,18 @@ def _with_paths_moved(node: Node, moved: set[int]) -> Node:
 
 
 @contextlib.contextmanager
-def inputs_of(member: Member, files: dict[str, bytes]) -> Iterator[Path]:
-    """The repository as it will be once it has `files`. That is a copy, if a render would read any that differ."""
-    copies = {name: content for name, content in files.items() if name != paths.INHERITED_FILE}
-    if copies == {
-        name: (member.root / name).read_bytes() for name in paths.files_under(member.root, paths.INHERITED_FOLDER)
-    }:
-        yield member.root
-        return
-    with temporary_folder() as folder:
-        if member.root.exists():
-            skipped = {str(member.root): [".git", paths.INHERITED_FOLDER]}
-            shutil.copytree(
-                member.root, folder, symlinks=True, ignore=lambda at, _: skipped.get(at, []), dirs_exist_ok=True
-            )
-        for name, content in copies.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(content)
-        yield Path(folder)
+def inputs_of(member: Member, inherited: Inheritance, fetch: Fetch | None = None) -> Iterator[tuple[Path, Vendored]]:
+    """The repository with the copies that the fleet gives it, and those from git."""
+    previous = lock.read(member.root, salvage=True) if git_sources(inherited.written) else None
+    vendored = copies(member.root, inherited.written, previous, fetch)
+    given = {name: content for name, content in inherited.files.items() if name != paths.INHERITED_FILE}
+    with files.staged(member.root, [paths.INHERITED_FOLDER, *vendored.pins], given | vendored.files) as root:
+        yield root, vendored
+
+
+def spec_of(member: Member) -> ClusterSpec:
+    """What the fleet and the cluster's own settings add up to. No chart is rendered."""
+    raise_if_any(member.problems)
+    inherited = inheritance(member)
+    with inputs_of(member, inherited) as (root, _):
+        return pipeline.specify(pipeline.configure(root, inherited.written))

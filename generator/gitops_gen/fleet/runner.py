@@ -9,14 +9,13 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TypeGuard
 
 from gitops_gen import pipeline
 from gitops_gen.errors import GitopsGenError, HostError, InputError, Problem, host_problem
 from gitops_gen.fleet.definition import Member
 from gitops_gen.fleet.inheritance import inheritance, inputs_of
 from gitops_gen.fleet.stamps import Stamp
-from gitops_gen.fleet.tasks import Result, Task, Writing
+from gitops_gen.fleet.tasks import Result, Task
 from gitops_gen.fleet.workers import map_in_processes
 from gitops_gen.model.generated import Generated
 from gitops_gen.render import files, objects
@@ -65,12 +64,12 @@ def _take_turn(task: Task, members: list[Member]) -> list[Result]:
                 if member.root.is_dir() and not member.root.is_symlink():
                     stack.enter_context(files.exclusive(member.root))
                 inherited = inheritance(member)
-                stamp = Stamp.take(member, inherited.files, task.use_git) if _can_skip(task) else None
-                if stamp and (recalled := stamp.recall()) is not None:
-                    results.append(Result(member.name, "unchanged", warnings=recalled[0], shared_ids=recalled[1]))
+                stamp = Stamp.take(member, inherited.files)
+                if recalled := task.recall(stamp):
+                    results.append(recalled)
                     continue
-                root = stack.enter_context(inputs_of(member, inherited.files))
-                options = replace(task.options, inherited=inherited.files, home=member.root)
+                root, vendored = stack.enter_context(inputs_of(member, inherited, task.fetch))
+                options = replace(task.options, inherited=inherited.files, vendored=vendored, home=member.root)
                 draft = pipeline.begin(root, options, inherited.written)
                 drafts.append((member, stamp, draft, objects.releases(draft.build)))
         renderings = iter(charts.render_all([release for *_, releases in drafts for release in releases], threads=1))
@@ -84,8 +83,8 @@ def _take_turn(task: Task, members: list[Member]) -> list[Result]:
                 ignored = _ignored(member, generated)
                 generated = generated.with_warnings(ignored)
                 results.append(result := replace(task(member, generated), shared_ids=generated.sifted.shared))
-                if stamp and not ignored:  # what cures that changes no file of the cluster's
-                    stamp.record(generated.files, result.warnings, result.shared_ids)
+                if not (ignored or result.exit_code):  # what cures an ignored file changes no file of the cluster's
+                    task.record(stamp, generated, result)
     return results
 
 
@@ -95,10 +94,6 @@ def _ignored(member: Member, generated: Generated) -> list[Problem]:
         return ignored_files(member.root, generated)
     found = ignored_files(member.root, generated) if (member.root / ".git").exists() else []
     return found if found and git.has_commits(member.root) else []
-
-
-def _can_skip(task: Task) -> TypeGuard[Writing]:
-    return isinstance(task, Writing) and not task.options.drop_retired
 
 
 @contextlib.contextmanager

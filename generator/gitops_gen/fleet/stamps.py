@@ -1,7 +1,7 @@
 """Skipping a cluster in which nothing has changed since its last render.
 
 A stamp is a digest of content, never of times: every file of the repository, the fleet's layer, and
-gitops-gen itself. If it is the same, a render would write nothing.
+gitops-gen itself. If it is the same, a render would write nothing, and a check would find what it found before.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ import functools
 import hashlib
 import json
 import os
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -27,43 +26,59 @@ Contents = dict[str, bytes]  # a digest of each file, by its path
 
 
 @dataclass(frozen=True)
+class Record:
+    """What a command found in a cluster whose output was up to date when it ended."""
+
+    warnings: list[Problem]
+    shared_ids: dict[str, bool]
+    unchecked: list[str]
+    tried_git: bool = False  # so a repository of its own has its first commit
+    fail_on: str = ""  # set unless a plan with no change would have a note
+    output: str = ""  # what `output_id` gives for the output
+
+
+@dataclass(frozen=True)
 class Stamp:
     member: Member
     inherited: dict[str, bytes]
-    use_git: bool
     before: Contents  # as they were before the render read them
 
     @classmethod
-    def take(cls, member: Member, inherited: dict[str, bytes], use_git: bool) -> Stamp:
-        return cls(member, inherited, use_git, _contents(member.root))
+    def take(cls, member: Member, inherited: dict[str, bytes]) -> Stamp:
+        return cls(member, inherited, _contents(member.root))
 
-    def recall(self) -> tuple[list[Problem], dict[str, bool]] | None:
-        """The warnings and the shared ids of the last render, if it still holds."""
-        if not (entry := read_entry(self._file)):
+    def recall(self, topic: str) -> Record | None:
+        """What was recorded under this topic, if no file has changed since."""
+        if not (entry := read_entry(self._file(topic))):
             return None
-        digest, *recorded = json.loads(entry)
+        digest, record = json.loads(entry)
         if digest != self._digest(self.before):
             return None
-        warnings, shared_ids = recorded
-        return [Advice(**one | {"at": one["at"] and Location(**one["at"])}) for one in warnings], shared_ids
+        warnings = [Advice(**one | {"at": one["at"] and Location(**one["at"])}) for one in record["warnings"]]
+        return Record(**record | {"warnings": warnings})
 
-    def record(self, written: dict[str, bytes], warnings: Iterable[Problem], shared_ids: dict[str, bool]) -> None:
+    def record(self, topic: str, record: Record, written: dict[str, bytes] | None = None) -> None:
         """What we expect to be there, not what is: an edit made during the render must not pass for rendered."""
         with contextlib.suppress(OSError, HostError):
-            found = _contents(self.member.root, skipped=written)
-            kept = {name: digest for name, digest in self.before.items() if name in found} if self.before else found
-            after = kept | {name: _hash(content) for name, content in written.items()}
-            stamp = [self._digest(after), list(map(asdict, warnings)), shared_ids]
-            write_entry(self._file, json.dumps(stamp).encode())
+            after = self.before
+            if written:
+                found = _contents(self.member.root, skipped=written)
+                kept = {name: digest for name, digest in after.items() if name in found} if after else found
+                after = kept | {name: _hash(content) for name, content in written.items()}
+            write_entry(self._file(topic), json.dumps([self._digest(after), asdict(record)]).encode())
 
-    @property
-    def _file(self) -> Path:
-        return paths.cache_dir() / "fleet" / _hash(os.fsencode(self.member.root)).hex()
+    def _file(self, topic: str) -> Path:
+        return paths.cache_dir() / "fleet" / _hash(os.fsencode(f"{topic}:{self.member.root}")).hex()
 
     def _digest(self, contents: Contents) -> str:
-        has_git = self.use_git and self.member.has_own_repository and (self.member.root / ".git").exists()
-        state = [_tool(), fingerprint("helm"), self.inherited, self.use_git, has_git, sorted(contents.items())]
+        has_git = (self.member.root / ".git").exists()
+        state = [_tool(), fingerprint("helm"), self.inherited, has_git, sorted(contents.items())]
         return _hash(repr(state).encode()).hex()
+
+
+def output_id(blobs: dict[str, bytes]) -> str:
+    """One digest of git's ids of the files that a plan compares."""
+    return _hash(repr(sorted(blobs.items())).encode()).hex()
 
 
 @functools.cache

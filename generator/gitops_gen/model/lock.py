@@ -41,17 +41,29 @@ class ChartPin:
 
 
 @dataclass(frozen=True)
+class SourcePin:
+    """A folder in vendored/, and where it was copied from."""
+
+    git: str
+    ref: str
+    path: str
+    commit: str
+
+
+@dataclass(frozen=True)
 class Lock:
     tool: str = __version__
     cluster: str = ""
     provider: str = ""
     engine: str = ""
     edition: int = 1  # of the defaults that machines are made with
+    follows: int = 0  # the minor of Kubernetes that the cloud controller and the autoscaler are made for
     machines: str = ""  # a digest of all in the class that would replace machines
     pools: list[str] = field(default_factory=list)
     retired: Retired = field(default_factory=dict)
     permitted: frozenset[Permission] = frozenset()  # what the engine's projects have allowed
     charts: dict[str, ChartPin] = field(default_factory=dict)  # by add-on
+    sources: dict[str, SourcePin] = field(default_factory=dict)  # by folder
     units: dict[DeliverableKey, Delivered] = field(default_factory=dict)
     inherited: dict[str, str] = field(default_factory=dict)  # the files that a fleet wrote
     files: dict[str, str] = field(default_factory=dict)
@@ -65,6 +77,7 @@ class Lock:
         data = vars(self) | {
             "edition": self.edition > 1 and self.edition,
             "charts": {name: _without_blanks(asdict(pin)) for name, pin in self.charts.items()},
+            "sources": {folder: asdict(pin) for folder, pin in self.sources.items()},
             "units": {
                 deliverable_key_text(deliverable): _without_blanks(way.data())
                 for deliverable, way in self.units.items()
@@ -118,6 +131,7 @@ def _from_data(data: dict[str, Any]) -> Lock:
     try:
         Version.parse(data["tool"])
         fields["charts"] = {name: _pin(pin) for name, pin in fields["charts"].items()}
+        fields["sources"] = {folder: SourcePin(**pin) for folder, pin in fields["sources"].items()}
         fields["units"] = {
             parse_deliverable_key(deliverable): Delivered.parse(way) for deliverable, way in fields["units"].items()
         }
@@ -157,11 +171,13 @@ def _salvage(text: str) -> Lock:
         provider=ours.provider,
         engine=ours.engine,
         edition=max(ours.edition, theirs.edition),
+        follows=min(ours.follows, theirs.follows),
         machines=ours.machines,
         pools=sorted({*ours.pools, *theirs.pools}),
         permitted=ours.permitted | theirs.permitted,
         retired=theirs.retired | ours.retired,
         charts=theirs.charts | ours.charts,
+        sources=theirs.sources | ours.sources,
         units=theirs.units | ours.units,
         inherited=theirs.inherited | ours.inherited,
         files=theirs.files | ours.files,

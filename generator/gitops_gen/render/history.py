@@ -78,6 +78,7 @@ def _only_committed(lock: Lock, committed: list[Lock]) -> Lock:
     return replace(
         lock,
         edition=max(one.edition for one in committed),
+        follows=min(one.follows for one in committed),
         pools=[pool for pool in lock.pools if pool in pools],
         retired={pool: kept for pool, kept in lock.retired.items() if pool in pools},
         permitted=lock.permitted & {permission for one in committed for permission in one.permitted},

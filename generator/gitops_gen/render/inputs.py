@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import PurePosixPath
 
-from gitops_gen.model.build import RESOURCES, Build
+from gitops_gen.model.build import Build
 from gitops_gen.render import patches
 from gitops_gen.spec.layers.overlays import SETTINGS_FILE
 from gitops_gen.support import paths
@@ -15,8 +15,8 @@ def files_read(build: Build) -> list[str]:
     """Their paths in the repository, sorted."""
     config = build.config
     names = [paths.CONFIG_FILE, paths.INHERITED_FILE, *patches.files_read(config), *chart_files(build)]
-    names += paths.files_under(config.root, paths.OWN_BLUEPRINT)
-    folders = (RESOURCES, paths.IMPORTED) if config.origin == "imported" else (RESOURCES,)
+    names += [*paths.files_under(config.root, paths.OWN_BLUEPRINT), *config.blueprint.own_labels()]
+    folders = [*config.resource_folders, *[paths.IMPORTED] * (config.origin == "imported")]
     names += [f"{overlay.label}/{SETTINGS_FILE}" for overlay in config.overlays if not overlay.bundled]
     entries = config.keys["controlPlane"]["patches"]
     written = [os.path.normpath(entry if isinstance(entry, str) else entry["path"]) for entry in entries]

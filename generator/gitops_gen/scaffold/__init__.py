@@ -14,6 +14,7 @@ from gitops_gen.model.generated import Generated
 from gitops_gen.render import files
 from gitops_gen.render.ignored import ignored_files
 from gitops_gen.render.inputs import chart_files
+from gitops_gen.render.vendored import copies
 from gitops_gen.review import leaks
 from gitops_gen.scaffold import first_commit, inputs, place, skeleton
 from gitops_gen.scaffold.inputs import Request
@@ -45,10 +46,13 @@ def create(request: Request) -> Created:
     site = place.inspect(root)
     settings += place.derived_settings(site, given)
     complete = _merged(file_layer, settings)
-    options = pipeline.Options(pull=Puller().when_needed)
+    puller = Puller()
     with temporary_folder() as folder:
         draft = Path(folder)
         inputs.copy_companions(request, complete, draft)
+        vendored = copies(draft, complete, None, puller.fetch)
+        files.write_new(draft, vendored.files)
+        options = pipeline.Options(pull=puller.when_needed, vendored=vendored)
         # First from the layers, so that a problem names the user's own file or flag.
         first = pipeline.generate(draft, options, complete)
         _refuse_credentials(first, draft)

@@ -24,7 +24,11 @@ def make(root: Path, generated: Generated, copied: Iterable[str] = ()) -> None:
     copies = (name for name in (*copied, *generated.files) if "/." not in name or name.endswith(_CHART_SETTINGS))
     theirs = {*inputs.files_read(generated.build), *_skeleton(config.blueprint), *copies} - ours
     always, unless_ignored = (sorted(name for name in names if (root / name).is_file()) for names in (ours, theirs))
-    git.first_commit(root, place.branch_for(config), f"Create the cluster {config.name}", always, unless_ignored)
+    git.first_commit(root, place.branch_for(config), message(config.name), always, unless_ignored)
+
+
+def message(cluster: str) -> str:
+    return f"Create the cluster {cluster}"
 
 
 def _skeleton(blueprint: Blueprint) -> list[str]:

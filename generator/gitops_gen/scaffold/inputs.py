@@ -105,10 +105,11 @@ def _in_effect(parent: Node, name: str) -> list[Node]:
 
 
 def path_nodes(written: Node, items: Callable[[Node, str], list[Node]] = _in_effect) -> Iterator[Node]:
-    """The settings that can hold a path: overlays, static-pod patches, the audit policy, local charts and values."""
+    """The settings that can hold the path of a file or a folder."""
     nothing = Node([], written.at)
     plane = written.get("controlPlane") or nothing
     yield from (entry for entry in items(written, "overlays") if "/" in entry.text)
+    yield from (entry for entry in (written.get("blueprint"), *items(written, "resources")) if entry and entry.text)
     yield from (entry.get("path") or entry for entry in items(plane, "patches"))
     if (policy := plane.get("audit", "policy")) and policy.text:
         yield policy

@@ -58,6 +58,17 @@ def write(build: Build, root: Path, more: dict[str, Any] | None = None) -> None:
         target.chmod(0o755 if name.endswith(".sh") else 0o644)
 
 
+def text_of(build: Build, name: str) -> str:
+    """One file of the skeleton, as a new repository would get it."""
+    blueprint = build.config.blueprint
+    with located_errors(blueprint.label(f"{_FOLDER}/{name}")):
+        return (
+            _environment(blueprint)
+            .get_template(name)
+            .render(context_of(build) | {"cookiecutter": _template_settings()})
+        )
+
+
 def context_of(build: Build) -> dict[str, Any]:
     spec = build.spec
     return spec.context | {

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +12,11 @@ from gitops_gen.errors import InputError, Problem
 from gitops_gen.render import files
 from gitops_gen.spec import layers
 from gitops_gen.spec.layers.editing import edit
+from gitops_gen.spec.layers.git_sources import NOT_VENDORED
 from gitops_gen.spec.layers.merge import merge_all
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.support import paths, yamlio
-from gitops_gen.support.disk import writing_to
+from gitops_gen.support.disk import replace_text
 from gitops_gen.support.yamlio import Node
 
 
@@ -31,15 +30,17 @@ def update(root: Path, settings: Sequence[Setting]) -> Result:
     file = root / paths.CONFIG_FILE
     with files.exclusive(root):
         data, written = yamlio.read_bytes(file, file.name), layers.read_written(root)
-        errors, warnings = _judge(root, merge_all([written, *(setting.layer() for setting in settings)]))
+        wanted = merge_all([written, *(setting.layer() for setting in settings)])
+        errors, warnings = _judge(root, wanted)
         known = {(one.key, one.message) for one in _judge(root, written)[0]} if errors else set()
-        if new := [one for one in errors if (one.key, one.message) not in known or not _is_in_a_file(one, settings)]:
+        faults = (one for one in errors if one.hint != NOT_VENDORED)  # vendor needs the new tag in the file
+        if new := [one for one in faults if (one.key, one.message) not in known or not _is_in_a_file(one, settings)]:
             raise InputError(*new)
         before = yamlio.decode(data, file.name)
-        after = edit(before, settings, Blueprint.of(root))
+        after = edit(before, settings, _blueprint(root, written))
         is_changed = _as_written(after) != _as_written(before)
         if is_changed:
-            _replace(file, after, like=data)
+            replace_text(file, after, like=data)
     return Result(is_changed, [*errors, *warnings])
 
 
@@ -59,14 +60,8 @@ def _as_written(text: str) -> object:
     return yamlio.read_mapping(text, "").plain(unquoted=lambda word: (word,))
 
 
-def _replace(file: Path, text: str, like: bytes) -> None:
-    """All at once, in the encoding and with the line ends that the file had."""
-    target = file.resolve()
-    draft, encoding = target.with_name(f".{target.name}.new"), json.detect_encoding(like)
-    with writing_to(target.parent, f"{file.name} is as it was"):
-        try:
-            draft.write_text(text, encoding, newline="\r\n" if "\r\n" in like.decode(encoding) else "\n")
-            shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+def _blueprint(root: Path, written: Node) -> Blueprint:
+    try:
+        return layers.blueprint_of(root, written)
+    except InputError:  # this edit may be what repairs the key
+        return Blueprint.of(root)

@@ -1,7 +1,8 @@
-"""Pulling remote charts into charts/, so that they are rendered, checked and reviewed like our own."""
+"""Pulling remote charts into charts/, and folders from git into vendored/, where they are checked and reviewed."""
 
 from __future__ import annotations
 
+import functools
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -9,18 +10,25 @@ from pathlib import Path
 
 from gitops_gen import pipeline
 from gitops_gen.errors import CheckError, HostError, InputError, Location, Problem, did_you_mean
+from gitops_gen.model import lock
+from gitops_gen.render import files
 from gitops_gen.render.objects.chart_secrets import secret_values
 from gitops_gen.render.objects.chart_sources import Wanted
+from gitops_gen.render.vendored import copies
+from gitops_gen.spec import layers
+from gitops_gen.spec.layers.git_sources import GitSource
 from gitops_gen.spec.remote_charts import is_remote
 from gitops_gen.support.charts import Chart
 from gitops_gen.support.charts.chart import read_folder
+from gitops_gen.support.programs import git_remote
 
 
 @dataclass
 class Puller:
-    """Downloads a chart once, however many add-ons and clusters want it."""
+    """Downloads a chart or a folder once, however many add-ons and clusters want it."""
 
     pulled: dict[tuple[str, str, str], dict[str, bytes]] = field(default_factory=dict)
+    fetched: dict[tuple[str, str, str], tuple[str, dict[str, bytes]]] = field(default_factory=dict)
 
     def pull(self, wanted: Wanted) -> Chart:
         chart = wanted.chart
@@ -34,26 +42,17 @@ class Puller:
         """Only what could not be rendered otherwise."""
         return self.pull(wanted) if (wanted.must_be_vendored or wanted.pin) and not wanted.is_pinned else None
 
-
-def vendor(root: Path, *, force: bool = False, only: Collection[str] = (), update: bool = False) -> pipeline.Outcome:
-    """Pull every remote chart that charts/ does not hold intact, and render.
-
-    `only` names the add-ons to pull. With `update`, a chart that is only referenced stays so if it can.
-    """
-    puller = Puller()
-    if only:
-        _check_names(root, only)
-
-    def pull(wanted: Wanted) -> Chart | None:
+    def unless_intact(self, wanted: Wanted, only: Collection[str] = (), *, update: bool = False) -> Chart | None:
+        """`only` names the add-ons to pull. With `update`, a chart that is only referenced stays so if it can."""
         chart, pin = wanted.chart, wanted.pin
         if (only and wanted.addon not in only) or (update and not (pin or wanted.must_be_vendored)):
             return None
         if not (pin and wanted.is_pinned):
-            return puller.pull(wanted)
-        found = read_folder(root, chart.folder)
+            return self.pull(wanted)
+        found = read_folder(wanted.root, chart.folder)
         if replace(chart, files=found).digest == pin.digest:
             return None
-        if (pulled := puller.pull(wanted)).digest != pin.digest:
+        if (pulled := self.pull(wanted)).digest != pin.digest:
             message = f"{wanted.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
             hint = f"find out why; to accept them, remove charts.{wanted.addon} from the lock and vendor again"
             raise CheckError(Problem(message, key=f"addons.{wanted.addon}", hint=hint))
@@ -62,7 +61,27 @@ def vendor(root: Path, *, force: bool = False, only: Collection[str] = (), updat
             raise InputError(*(Problem("this is not part of the chart", at, hint="move it away") for at in places))
         return pulled
 
-    return pipeline.render(root, pipeline.Options(force=force, pull=pull))
+    def fetch(self, source: GitSource) -> tuple[str, dict[str, bytes]]:
+        if (key := (source.git, source.ref, source.path)) not in self.fetched:
+            logging.getLogger("gitops_gen").info("vendoring %s from %s", source.ref, source.git)
+            try:
+                self.fetched[key] = git_remote.folder_at(*key)
+            except (HostError, InputError) as error:
+                raise type(error)(*(source.node.problem(one.message, one.hint) for one in error.problems)) from None
+        return self.fetched[key]
+
+
+def vendor(root: Path, *, force: bool = False, only: Collection[str] = (), update: bool = False) -> pipeline.Outcome:
+    """Pull every remote chart and folder of which the repository has no intact copy, and render."""
+    puller = Puller()
+    with files.exclusive(root):
+        vendored = copies(root, layers.read_written(root), lock.read(root, salvage=force), puller.fetch)
+        pull = functools.partial(puller.unless_intact, only=only, update=update)
+        options = pipeline.Options(force=force, pull=pull, vendored=vendored, home=root)
+        with files.staged(root, list(vendored.pins), vendored.files) as folder:
+            if only:
+                _check_names(folder, only)
+            return pipeline.save(root, pipeline.generate_in_place(folder, options), options)
 
 
 def _check_names(root: Path, names: Collection[str]) -> None:

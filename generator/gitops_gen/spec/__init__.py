@@ -31,7 +31,7 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
     `edition` is the cluster's, and counts unless the settings name one.
     """
     check_format(written, "ClusterConfig")
-    blueprint = Blueprint.of(root)
+    blueprint = layers.blueprint_of(root, written)
     source, overlays = layers.stack(written, root, blueprint, edition)
     provider = _known_provider(source, blueprint)
     origin = blueprint.origin_of(provider)

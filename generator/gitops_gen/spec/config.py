@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import posixpath
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ class Config:
     overlays: tuple[Overlay, ...] = ()
     warnings: tuple[Problem, ...] = ()
     is_complete: bool = True  # false while `keys` has stand-ins for bad values, which no template may be given
+    lagging_minor: int = 0  # during a minor upgrade, the one that the API server may still have
 
     @property
     def name(self) -> str:
@@ -97,6 +99,11 @@ class Config:
         return self.blueprint.provider_facts(self._infrastructure)
 
     @property
+    def resource_folders(self) -> list[str]:
+        """Those that hold the user's manifests, in `management` and `workload`."""
+        return list(dict.fromkeys([*map(posixpath.normpath, self.keys["resources"]), "resources"]))
+
+    @property
     def provider_folder(self) -> str:
         return f"providers/{self.keys['provider']['name']}"
 
@@ -110,9 +117,11 @@ class Config:
             "cluster_namespace": self.names.namespace,
             "names": self.names,
             "origin": self.origin,
-            "has_workload_resources": lambda: any((self.root / "resources/workload").glob("[!.]*")),
+            "has_workload_resources": lambda: any(
+                any((self.root / one / "workload").glob("[!.]*")) for one in self.resource_folders
+            ),
             "version": self.version,
-            "versions": Versions(self.blueprint, self.source, self.version),
+            "versions": Versions(self.blueprint, self.source, self.version, self.lagging_minor),
             "settings": self.keys["settings"],
             "provider": self.own_keys["provider"],
             "provider_folder": self.provider_folder,

@@ -3,6 +3,9 @@
 # ruff: noqa: UP013
 from typing import Any, Literal, TypedDict
 
+UpgradeKeys = TypedDict(
+    "UpgradeKeys", {"order": list[str], "concurrency": int | None, "hold": list[str], "reached": str | None}
+)
 GitopsKeys = TypedDict(
     "GitopsKeys",
     {
@@ -299,6 +302,7 @@ AddonKeys = TypedDict(
         "podSecurity": Literal["privileged", "baseline", "restricted"] | None,
     },
 )
+GitSourceKeys = TypedDict("GitSourceKeys", {"git": str, "ref": str, "path": str | None})
 ImagesKeys = TypedDict("ImagesKeys", {"mirror": str | None})
 ChartsKeys = TypedDict("ChartsKeys", {"mirror": str | None, "secretRef": str | None})
 ManagedProviderKeys = TypedDict(
@@ -334,6 +338,7 @@ Keys = TypedDict(
         "namespace": str | None,
         "edition": int | None,
         "kubernetesVersion": str,
+        "upgrade": UpgradeKeys,
         "provider": dict[str, Any],
         "gitops": GitopsKeys,
         "network": NetworkKeys,
@@ -344,7 +349,9 @@ Keys = TypedDict(
         "telemetry": TelemetryKeys,
         "cells": dict[str, CellKeys],
         "addons": dict[str, AddonKeys],
-        "overlays": list[str],
+        "overlays": list[str | GitSourceKeys],
+        "blueprint": str | GitSourceKeys | None,
+        "resources": list[str],
         "images": ImagesKeys,
         "charts": ChartsKeys,
         "management": ManagementKeys,

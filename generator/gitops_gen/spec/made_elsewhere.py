@@ -10,7 +10,7 @@ from gitops_gen.blueprint.engine import BUNDLED
 from gitops_gen.errors import Problem
 from gitops_gen.spec.config import Config
 from gitops_gen.spec.layers.overlays import BUNDLED_OVERLAYS, Overlay
-from gitops_gen.spec.rules import cluster, gitops, secrets
+from gitops_gen.spec.rules import cluster, gitops, secrets, upgrade
 from gitops_gen.support import paths
 from gitops_gen.support.kube.version import OLDEST_KUBERNETES
 from gitops_gen.support.yamlio import Node
@@ -23,7 +23,7 @@ _BOOTSTRAP = ("kubeadmconfigtemplate", *_PLANE)
 _KINDS = {
     **dict.fromkeys(("zones", "rollout", "healthCheck", "role"), ("machinedeployment", "cluster")),
     **dict.fromkeys(_OF_THE_CONTROL_PLANE, _PLANE),
-    "network": ("cluster",),
+    **dict.fromkeys(("network", "upgrade"), ("cluster",)),
     "machine": ("*machinetemplate",),
     "provider": ("?*cluster", "*clustertemplate"),
 }
@@ -58,6 +58,7 @@ def _machine_keys(source: Node, origin: str) -> Iterator[tuple[Node, str, bool]]
             yield from ((node, key, True) for node in section.fields.values())
     yield from ((node, "provider", False) for node in among(source.get("provider"), "spec", "loadBalancer", "tags"))
     yield from ((node, "files", False) for node in among(source.get("network"), "proxy"))
+    yield from ((node, "upgrade", False) for node in among(source.get("upgrade"), "order", "hold", "concurrency"))
     for cell in (source.get("cells") or Node({}, source.at)).fields.values():
         yield from ((node, "labels", False) for node in among(cell, "pools", "zones"))
     if origin == "existing":
@@ -146,4 +147,12 @@ def pools_have_one_size(config: Config) -> Iterator[Problem]:
             yield config.problem((*path, "autoscale", "min"), "min is above max")
 
 
-RULES = (version_is_known, delivery_is_possible, network_is_there, pools_have_one_size, *gitops.RULES, *secrets.RULES)
+RULES = (
+    version_is_known,
+    delivery_is_possible,
+    network_is_there,
+    pools_have_one_size,
+    upgrade.reached_is_not_ahead,
+    *gitops.RULES,
+    *secrets.RULES,
+)

@@ -12,6 +12,7 @@ from gitops_gen.support.paths import OWN_BLUEPRINT
 from gitops_gen.support.yamlio import Node
 
 _FILE = "versions.yaml"
+FOLLOWERS = ("cloud-controller", "cluster-autoscaler")  # these add-ons must not be newer than the API server
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Versions:
     _blueprint: Blueprint
     _settings: Node
     _kubernetes: Version
+    _lagging_minor: int = 0
+
+    @property
+    def followed_minor(self) -> int:
+        """The minor for which the cloud controller and the autoscaler are chosen."""
+        return self._lagging_minor or self._kubernetes.minor
 
     def chart(self, name: str) -> str:
         return self._find("charts", name, ())
@@ -64,7 +71,7 @@ class Versions:
     def _find(self, section: str, name: str, keys: tuple[str, ...]) -> str:
         if not (entry := self._entry(section, name)):  # The template engine reports this at the template's line.
             raise LookupError(f"{_FILE} has no {section}.{name}")
-        minor = self._minor
+        minor = f"{self._kubernetes.major}.{self.followed_minor}" if name.endswith(FOLLOWERS) else self._minor
         if found := entry.get(minor) if entry.fields else entry:
             if not found.text:
                 raise InputError(found.problem("expected a version"))

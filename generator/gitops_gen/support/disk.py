@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,3 +40,16 @@ def temporary_folder(prefix: str = "gitops-gen-") -> Iterator[str]:
             if error.errno not in _NO_ROOM:
                 raise
             raise HostError(Problem(f"cannot write to {top}: {error.strerror}", hint=_OTHER_FOLDER)) from None
+
+
+def replace_text(file: Path, text: str, like: bytes) -> None:
+    """All at once, in the encoding and with the line ends of `like`, which is what the file had."""
+    target = file.resolve()
+    draft, encoding = target.with_name(f".{target.name}.new"), json.detect_encoding(like)
+    with writing_to(target.parent, f"{file.name} is as it was"):
+        try:
+            draft.write_text(text, encoding, newline="\r\n" if "\r\n" in like.decode(encoding) else "\n")
+            shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

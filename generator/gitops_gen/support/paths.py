@@ -17,6 +17,7 @@ EDITOR_SCHEMA_FILE = "cluster.schema.json"
 IMPORTED = "imported"
 OWN_BLUEPRINT = "blueprint"
 PATCHES = "patches"
+VENDORED = "vendored"
 WORK_FOLDER = ".gitops-gen"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -36,7 +37,9 @@ def cache_dir() -> Path:
 
 def is_generated(name: str) -> bool:
     """Whether a render may write, and so delete, the file at this path."""
-    return name == EDITOR_SCHEMA_FILE or (name.startswith(("rendered/", "charts/")) and _is_writable(name))
+    return name == EDITOR_SCHEMA_FILE or (
+        name.startswith(("rendered/", "charts/", f"{VENDORED}/")) and _is_writable(name)
+    )
 
 
 def is_inherited(name: str) -> bool:

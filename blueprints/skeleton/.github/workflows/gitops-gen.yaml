@@ -1,4 +1,4 @@
-{% if config.review.ci == 'github' %}
+{% if config.review.ci == 'github' and not has_fleet_workflow | default(false) %}
 {% set folder = config.gitops.path.split('/') | reject('in', ['', '.']) | join('/') or '.' %}
 # Checks each pull request, and says in a comment what it would do to the machines.
 # gitops-gen is installed from review.toolSource in cluster.yaml, at the version in the lock.
@@ -33,25 +33,9 @@ jobs:
     defaults:
       run:
         working-directory: {{ folder | json }}
-{% raw %}
     steps:
-      - uses: actions/checkout@v7
-        with:
-          fetch-depth: 2
-          persist-credentials: false
-      - uses: actions/setup-python@v7
-        with:
-          python-version: "3.12"
-      - id: install
-        run: sh rendered/ci/install.sh
-        env:
-          GITOPS_GEN_SOURCE: ${{ vars.GITOPS_GEN_SOURCE }}
-          GITOPS_GEN_TOKEN: ${{ secrets.GITOPS_GEN_TOKEN }}
-      - uses: actions/cache@v5
-        continue-on-error: true
-        with:
-          path: ~/.cache/gitops-gen/schemas/downloads
-          key: gitops-gen-schemas-${{ hashFiles('**/rendered/ci/install.sh') }}
+{{ text('ci/github-setup.yaml.j2', install='sh rendered/ci/install.sh') -}}
+{% raw %}
       - run: gitops-gen render --check
       - if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: |
@@ -72,33 +56,6 @@ jobs:
       - if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: gitops-gen verify --base HEAD^1 --format github
 
-  # A fork's token cannot comment. Its plan is in the summary of the job above.
-  comment:
-    needs: review
-    if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
-    runs-on: ubuntu-latest
-    timeout-minutes: 5
-    permissions:
-      pull-requests: write
-    steps:
-      - uses: actions/download-artifact@v8
-        continue-on-error: true  # with no plan, the comment must still replace the last one
-        with:
-          name: plan
-      - env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.pull_request.number }}
-        run: |
-          export MARK="<!-- gitops-gen plan: $CLUSTER -->"
-          [ -s plan.md ] || echo "There is no plan: see the failed check." >plan.md
-          { echo "$MARK"; cat plan.md; } >comment.md
-          issues="repos/$GITHUB_REPOSITORY/issues"
-          id=$(gh api --paginate "$issues/$NUMBER/comments" \
-            --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))) | .id' | head -n 1)
-          if [ -n "$id" ]; then
-            gh api --silent --method PATCH "$issues/comments/$id" --field body=@comment.md
-          else
-            gh api --silent "$issues/$NUMBER/comments" --field body=@comment.md
-          fi
 {% endraw %}
+{{ source('ci/github-comment.yaml') -}}
 {% endif %}

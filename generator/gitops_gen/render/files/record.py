@@ -7,6 +7,7 @@ import hashlib
 from gitops_gen.model.build import Build, Deliverable, Output
 from gitops_gen.model.delivered import ChartReference, Delivered
 from gitops_gen.model.lock import ChartPin, Lock
+from gitops_gen.render.followers import followed_minor
 from gitops_gen.support import yamlio
 from gitops_gen.support.digests import digest
 
@@ -22,6 +23,7 @@ def record(build: Build, output: Output, contents: dict[str, bytes]) -> Lock:
         provider=build.config.keys["provider"]["name"],
         engine=build.config.keys["gitops"]["engine"],
         edition=build.config.edition,
+        follows=followed_minor(build.spec),
         pools=[pool.name for pool in build.spec.topology.workers if build.config.origin == "generated"],
         permitted=output.permitted,
         charts={name: ChartPin(chart.name, chart.version, chart.repo, chart.digest) for name, chart in copied.items()},

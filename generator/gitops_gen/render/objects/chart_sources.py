@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from gitops_gen.errors import InputError, Location, Problem, did_you_mean
@@ -28,6 +28,7 @@ class Wanted(NamedTuple):
     repo: str  # where to fetch it. The pin keeps the chart's own, so that a new mirror changes no vendored chart
     must_be_vendored: bool
     pin: ChartPin | None  # of the copy in charts/, which may be of another version
+    root: Path  # the repository that has that copy
 
     @property
     def is_pinned(self) -> bool:
@@ -66,7 +67,7 @@ class ChartSources:
             return replace(chart, repo=repo)
         reason = _why_not_referenced(config, addon)
         pin = self.pins.get(name)
-        wanted = Wanted(name, chart, repo, bool(reason), pin if pin and pin.repo else None)
+        wanted = Wanted(name, chart, repo, bool(reason), pin if pin and pin.repo else None, config.root)
         if self.pull and (pulled := self.pull(wanted)):
             return pulled
         if wanted.pin:

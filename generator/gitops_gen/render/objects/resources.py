@@ -20,14 +20,14 @@ _MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 def add(build: Build) -> Build:
     problems: list[Problem] = []
     found: dict[Side, list[Manifest]] = defaultdict(list)
-    for name in paths.files_under(build.config.root, RESOURCES):
+    for folder, name in _files(build.config):
         path = PurePosixPath(name)
         if path.name.startswith(".") or path.suffix.lower() == ".md":
             continue
-        side = next((side for side in SIDES if side == path.parts[1]), None)
+        side = next((side for side in SIDES if name.startswith(f"{folder}/{side}/")), None)
         try:
             if not side:
-                hint = f"move it into {RESOURCES}/management or {RESOURCES}/workload"
+                hint = f"move it into {folder}/management or {folder}/workload"
                 raise InputError(Problem("it is not clear which cluster this is for", Location(name), hint=hint))
             if manifests := list(_read(build.config, name)):
                 found[side] += manifests
@@ -37,6 +37,15 @@ def add(build: Build) -> Build:
     for side, manifests in found.items():
         build = build.with_deliverable(replace(deliverable_of(build, side), manifests=tuple(manifests)))
     return build
+
+
+def _files(config: Config) -> list[tuple[str, str]]:
+    """Each file with the folder of resources that it is in."""
+    for index, folder in enumerate(config.keys["resources"]):
+        if not (paths.is_inside(config.root, folder) and any((config.root / folder / one).is_dir() for one in SIDES)):
+            message = f"{folder} is no folder of this repository with a folder management or workload in it"
+            raise InputError(config.problem(("resources", index), message, "correct the path"))
+    return [(folder, name) for folder in config.resource_folders for name in paths.files_under(config.root, folder)]
 
 
 def deliverable_of(build: Build, side: Side) -> Deliverable:

@@ -21,7 +21,7 @@ from gitops_gen.support.words import counted_range
 def compare(before: dict[str, bytes], after: dict[str, bytes], config: Config, base: str) -> Plan:
     old, new = State.of(before), State.of(after)
     comparison = Comparison(old.with_scopes_of(new), new.with_scopes_of(old), config)
-    findings = list(_findings(comparison))
+    findings = [] if before == after else _findings(comparison)
     accepted = config.keys["review"]["accept"]
     changes = [replace(one, accepted=one.id in accepted) for one in findings if isinstance(one, Change)]
     notes = [one.text for one in findings if isinstance(one, Note)]

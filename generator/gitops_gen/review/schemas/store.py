@@ -33,6 +33,13 @@ def available_crds() -> Crds:
     return _parsed(read_entry(_pulled()) or b"[]")
 
 
+def fingerprint() -> str:
+    """It changes whenever `available_crds` may give something else."""
+    folder = os.environ.get(SETTING)
+    files = sorted(Path(folder).rglob("*")) if folder else [_pulled()]
+    return hashlib.sha256(b"|".join(path.read_bytes() for path in files if path.is_file())).hexdigest()
+
+
 def pull(folder: Path | None = None, urls: Sequence[str] = URLS) -> Crds:
     """Cache the CRDs of `folder`, or of GITOPS_GEN_CRDS, or else those of upstream's pinned releases."""
     if source := folder or os.environ.get(SETTING):

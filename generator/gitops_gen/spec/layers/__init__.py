@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import posixpath
 from pathlib import Path
 
 from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, Location, Problem
+from gitops_gen.spec.layers.git_sources import NOT_VENDORED, blueprint_source
 from gitops_gen.spec.layers.merge import merge, merge_all
 from gitops_gen.spec.layers.overlays import Overlay, find_overlays
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
 
-__all__ = ["Overlay", "merge", "merge_all", "provider_name", "read_layer", "read_written", "stack"]
+__all__ = ["Overlay", "blueprint_of", "merge", "merge_all", "provider_name", "read_layer", "read_written", "stack"]
 
 DEFAULT_PROVIDER = "docker"
 
@@ -20,6 +22,27 @@ def read_written(root: Path) -> Node:
     """What the repository at `root` says: cluster.yaml over inherited.yaml."""
     names = [paths.INHERITED_FILE] if (root / paths.INHERITED_FILE).exists() else []
     return merge_all([read_layer(root, name) for name in [*names, paths.CONFIG_FILE]])
+
+
+def blueprint_of(root: Path, written: Node) -> Blueprint:
+    """With the shared blueprint that the key `blueprint` names."""
+    own, entry = Blueprint.of(root), written.get("blueprint")
+    if not entry or _has_own_key(own, "blueprint"):
+        return own
+    if source := blueprint_source(written):
+        if not (root / source.folder).is_dir():
+            raise InputError(entry.problem("this blueprint is not vendored yet", NOT_VENDORED))
+        return Blueprint.of(root, source.folder)
+    folder = posixpath.normpath(entry.text)
+    if entry.text and not (folder != "." and paths.is_inside(root, folder) and (root / folder).is_dir()):
+        raise InputError(entry.problem(f"{entry.text} is no folder of this repository", "copy the blueprint into it"))
+    return Blueprint.of(root, folder) if entry.text else own
+
+
+def _has_own_key(blueprint: Blueprint, key: str) -> bool:
+    """An own schema from before a key was added can have one of that name, which keeps its meaning."""
+    declared = (blueprint.mapping(name).text_at("cluster", key) for name in blueprint.under("schema"))
+    return any(text and "added=True" not in text for text in declared)
 
 
 def stack(written: Node, root: Path, blueprint: Blueprint, edition: int) -> tuple[Node, tuple[Overlay, ...]]:

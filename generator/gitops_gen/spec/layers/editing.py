@@ -22,24 +22,31 @@ _BLANK = "gitops-gen-blank"
 _HOLDER = "gitops-gen-holder"
 
 
-def edit(text: str, settings: Sequence[Setting], blueprint: Blueprint | None = None) -> str:
-    """`text` with the settings merged in as layers merge."""
+def edit(text: str, settings: Sequence[Setting], blueprint: Blueprint | None = None, below: Sequence[str] = ()) -> str:
+    """`text` with the settings merged in as layers merge. `below` are the keys that lead to the layer in it."""
     if not settings:
         return text
     from ruamel.yaml import YAML
 
     editor = YAML()
     editor.preserve_quotes, editor.width = True, 4096
-    indented = re.search(r"^nodes:.*\n(?:\s*#.*\n)*-", text, re.MULTILINE) is None
+    indented = re.search(r"^(?:nodes|clusters):.*\n(?:\s*#.*\n)*-", text, re.MULTILINE) is None
     editor.indent(mapping=2, sequence=4 if indented else 2, offset=2 if indented else 0)
     editor.representer.add_representer(
         type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
     )
     filled = _with_empty_sections(text)
     document = _load(_with_comments_held(filled, _load(filled, editor)), editor)
+    layer = document
+    for key in below:
+        current = layer[key]
+        layer[key] = (
+            _unshared(current, inherited=_is_inherited(layer, key)) if isinstance(current, dict) and current else {}
+        )
+        layer = layer[key]
     for setting in settings:
-        _merge_into(document, with_plain_nodes(setting.layer()), editor, top=True)
-    if re.search(r"[+-]['\"]?\s*:", text + "".join(yamlio.dump(setting.layer()) for setting in settings)):
+        _merge_into(layer, with_plain_nodes(setting.layer()), editor, top=True)
+    if not below and re.search(r"[+-]['\"]?\s*:", text + "".join(yamlio.dump(setting.layer()) for setting in settings)):
         written = merge_all([yamlio.read_mapping(text, ""), *(setting.layer() for setting in settings)])
         schema = list_keys.likely_schema(written, blueprint or Blueprint.bundled())
         _join_changes(document, written, list_keys.flatten(written, schema), editor)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gitops_gen.errors import InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.spec.layers.git_sources import NOT_VENDORED, overlay_source
 from gitops_gen.spec.layers.lists import fold, spellings
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
@@ -36,7 +37,7 @@ def find_overlays(written: Node, root: Path, edition: int) -> tuple[Overlay, ...
     overlays: dict[Path, Overlay] = {}
     problems: list[Problem] = []
     for entry in listed.items if listed else []:
-        if not entry.text:
+        if not (entry.text or overlay_source(entry)):
             continue  # the schema reports it
         try:
             overlay = _find(entry, root, edition)
@@ -44,14 +45,20 @@ def find_overlays(written: Node, root: Path, edition: int) -> tuple[Overlay, ...
             problems += error.problems
             continue
         if overlay.folder in overlays:
-            problems.append(entry.problem(f"the overlay {entry.text} is listed twice", "keep one of the two"))
+            problems.append(
+                entry.problem(
+                    f"the overlay {entry.text or entry.text_at('git')} is listed twice", "keep one of the two"
+                )
+            )
         overlays[overlay.folder] = overlay
     raise_if_any(problems)
     return tuple(overlays.values())
 
 
 def _find(entry: Node, root: Path, edition: int) -> Overlay:
-    name = entry.text
+    name = source.folder if (source := overlay_source(entry)) else entry.text
+    if source and not (root / name).is_dir():
+        raise InputError(entry.problem("this overlay is not vendored yet", NOT_VENDORED))
     if "/" not in name:
         if name not in (known := _bundled_names()):
             hint = f"{did_you_mean(name, known)}\nfor a folder of this repository, write ./{name}"
@@ -62,7 +69,8 @@ def _find(entry: Node, root: Path, edition: int) -> Overlay:
         raise InputError(entry.problem(f"{name} is outside the repository", "copy the overlay into it"))
     folder = (root / relative).resolve()
     if not any((folder / file).is_file() for file in (SETTINGS_FILE, COMPONENT_FILE)):
-        raise InputError(entry.problem(f"{name} has no {SETTINGS_FILE} and no {COMPONENT_FILE}"))
+        what = f"the folder {source.path} of {source.git}" if source else name
+        raise InputError(entry.problem(f"{what} has no {SETTINGS_FILE} and no {COMPONENT_FILE}"))
     label = folder.relative_to(root.resolve()).as_posix()
     paths.files_under(root, label)  # refuses links that lead out
     return _read(label, folder, bundled=False)
@@ -84,7 +92,7 @@ def _bundled(name: str, edition: int) -> Overlay:
 def _read(label: str, folder: Path, bundled: bool) -> Overlay:
     name, path = f"{label}/{SETTINGS_FILE}", folder / SETTINGS_FILE
     settings = yamlio.read_mapping(yamlio.read_bytes(path, name) if path.is_file() else b"", name)
-    for key in ("name", *spellings("overlays")):
+    for key in ("name", "blueprint", *spellings("overlays")):
         if node := settings.get(key):
             raise InputError(node.problem("an overlay cannot set this", f"set it in {paths.CONFIG_FILE}"))
     return Overlay(label, folder, bundled, settings)

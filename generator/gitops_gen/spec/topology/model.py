@@ -91,6 +91,13 @@ class Topology:
     etcd: NodeKeys | None  # the `external-etcd` entry
     cells: tuple[Cell, ...] = ()
     retired: tuple[str, ...] = ()  # removed pools whose classes are kept
+    upgraded_first: tuple[str, ...] = ()
+
+    @property
+    def in_upgrade_order(self) -> list[Pool]:
+        """Cluster API upgrades the workers in the order of the Cluster's list."""
+        ranks = {name: rank for rank, name in enumerate(self.upgraded_first)}
+        return sorted(self.workers, key=lambda pool: ranks.get(pool.name, len(ranks)))
 
     @property
     def classes(self) -> list[str]:

@@ -22,6 +22,7 @@ def derive_pools(config: Config) -> Topology:
         workers=tuple(sorted((pool for pool in pools if not pool.is_control_plane), key=lambda pool: pool.name)),
         endpoint=_endpoint(by_role.get("external-load-balancer")),
         etcd=by_role.get("external-etcd"),
+        upgraded_first=tuple(config.keys["upgrade"]["order"]),
     )
 
 

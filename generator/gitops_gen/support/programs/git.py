@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import os
 import re
@@ -10,10 +11,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gitops_gen.errors import HostError, InputError, Problem
+from gitops_gen.support.disk import temporary_folder
 from gitops_gen.support.programs.process import answered, last_line, run
 
 # A hook of another repository exports these, and they would send us there.
-_ENVIRONMENT = dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), None) | {
+ENVIRONMENT = dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), None) | {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "LC_ALL": "C",
@@ -21,7 +23,7 @@ _ENVIRONMENT = dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), Non
 
 
 def _try(folder: Path, *arguments: str, stdin: bytes | None = None) -> subprocess.CompletedProcess[bytes]:
-    return run(["git", *arguments], cwd=folder, stdin=stdin, env=_ENVIRONMENT)
+    return run(["git", *arguments], cwd=folder, stdin=stdin, env=ENVIRONMENT)
 
 
 def _ask(folder: Path, *arguments: str) -> str:
@@ -140,9 +142,17 @@ def commit_named(top: Path, ref: str) -> str:
 
 def blobs_at(top: Path, commit: str, names: Sequence[str] = ()) -> dict[str, bytes]:
     """The id of each regular file of the commit, or of those at or below `names`, by its path."""
-    listing = _do(top, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *names).split(b"\0")
+    listing = _do(top, "--literal-pathspecs", "ls-tree", "-r", "-z", "--end-of-options", commit, *names).split(b"\0")
     entries = (entry.split(b"\t", 1) for entry in listing if entry.startswith(b"100"))
     return {os.fsdecode(name): about.split()[2] for about, name in entries}
+
+
+def blobs_if_known(folder: Path, ref: str, names: Sequence[str]) -> dict[str, bytes]:
+    """As `blobs_at`, with paths from any folder of the work tree. There are none if git cannot tell."""
+    try:
+        return blobs_at(folder, ref, names)
+    except HostError:
+        return {}
 
 
 def files_named(top: Path, name: str) -> list[str]:
@@ -183,3 +193,27 @@ def files_if_known(folder: Path, wanted: Sequence[tuple[str, str]]) -> list[byte
         content = answers.read(int(size) + 1)[:-1] if size.isdigit() else None
         found.append(content if kind == b"blob" else None)
     return found
+
+
+def blob_id(content: bytes) -> bytes:
+    """As `blobs_at` gives it, in a repository that uses SHA-1."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest().encode()
+
+
+def file_in_first_commit(folder: Path, name: str, message: str) -> bytes:
+    """The file as it was in the commit that has no parent and this message. It is empty if there is none."""
+    first = _ask(folder, "log", "--max-parents=0", "--format=%H", "--fixed-strings", f"--grep={message}").split()[:1]
+    return b"".join(content or b"" for content in files_if_known(folder, [(commit, name) for commit in first]))
+
+
+def merged(own: str, base: str, other: str) -> tuple[str, bool]:
+    """`own` with the changes from `base` to `other`, and whether it has conflict markers."""
+    with temporary_folder() as folder:
+        for name, text in (("yours", own), ("base", base), ("gitops-gen", other)):
+            Path(folder, name).write_text(text, "utf-8")
+        done = _try(
+            Path(folder), "-c", "merge.conflictStyle=merge", "merge-file", "--stdout", "yours", "base", "gitops-gen"
+        )
+    if done.returncode > 127:  # up to that, it is the number of conflicts
+        raise _failure(Path(folder), done)
+    return done.stdout.decode(), bool(done.returncode)

@@ -19,6 +19,24 @@ def _workers(machines: Machines) -> list[MachineGroup]:
     return [group for group in machines.groups.values() if group.name != CONTROL_PLANE]
 
 
+def _concurrency(machines: Machines) -> str:
+    return str(map_at(machines.cluster, "metadata", "annotations").get(metadata.CONCURRENCY, "1"))
+
+
+def _sequence(machines: Machines) -> str:
+    pools: dict[bool, dict[str, None]] = {False: {}, True: {}}  # by whether they are held
+    is_sequence_held = False
+    for group in _workers(machines):
+        marks = map_at(group.entry, "metadata", "annotations")
+        is_sequence_held = is_sequence_held or metadata.HOLD in marks
+        pools[is_sequence_held or metadata.DEFER in marks][group.pool] = None
+    moving, held = map(", ".join, pools.values())
+    sentences = [f"The control plane goes first, and then: {moving}." if moving else "Only the control plane moves."]
+    if moving and (limit := _concurrency(machines)) != "1":
+        sentences.append(f"Up to {limit} MachineDeployments are upgraded at once.")
+    return " ".join([*sentences, *[f"These pools are held, and keep their version: {held}."] * bool(held)])
+
+
 def pools_wait_for_their_turn(comparison: Comparison) -> Iterator[Change | Note]:
     old, new = comparison.old, comparison.new
     if old.version == new.version or version_refusal(comparison):
@@ -28,11 +46,9 @@ def pools_wait_for_their_turn(comparison: Comparison) -> Iterator[Change | Note]
             "Cluster API holds back the new workers until the control plane has the new version, unless its gate "
             "MachineSetPreflightChecks is off. Then all pools are replaced at the same time."
         )
-    elif pools := list(dict.fromkeys(group.pool for group in _workers(new))):
-        yield Note(
-            "A pool cannot grow or be repaired while it waits for its upgrade. "
-            f"The control plane goes first, and then: {', '.join(pools)}."
-        )
+    elif _workers(new):
+        yield Note(f"A pool cannot grow or be repaired while it waits for its upgrade. {_sequence(new)}")
+    yield Note(f"Once {new.version} has synced, a revert of this upgrade is refused, because a version cannot go down.")
     if held := [pool.name for pool in comparison.pools if any(was.wait is Wait.HELD for was, _ in pool.kept)]:
         effect = "refuses a new version while a held pool has not reached the last one"
         check = f"Check that these run {old.version} already. If not, end their hold in a commit of its own first."
@@ -72,10 +88,7 @@ def order_of_upgrade_changes(comparison: Comparison) -> Iterator[Change]:
         if before != after and new.has_topology:
             cause = f"order of {field} {', '.join(before)} -> {', '.join(after)}"
             yield Change(Level.SAFE, subject, "upgrades its pools in a new order", 0, [cause])
-    limit, new_limit = (
-        map_at(side.cluster, "metadata", "annotations").get(metadata.CONCURRENCY, "1") for side in (old, new)
-    )
-    if causes := briefs(limit, new_limit, metadata.CONCURRENCY):
+    if causes := briefs(_concurrency(old), _concurrency(new), metadata.CONCURRENCY):
         yield Change(Level.SAFE, subject, "upgrades another number of MachineDeployments at once", 0, causes)
 
 

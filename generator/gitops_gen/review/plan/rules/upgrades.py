@@ -172,9 +172,27 @@ def followers_run_ahead(comparison: Comparison) -> Iterator[Note]:
         if tags := sorted(filter(of_new_minor.match, added)):
             yield Note(
                 f"add-on {addon} moves to {' and '.join(tags)} at once, so it runs ahead of the API server until the "
-                f"control plane has rolled, and {risk}; to avoid that, hold its image at a tag for "
-                f"1.{_minor(comparison.old)} in addons.{addon}.values until then"
+                f"control plane has rolled, and {risk}; to avoid that, change upgrade.reached, or its tag in "
+                f"addons.{addon}.values, in a later commit"
             )
 
 
-RULES = (gates_fit_the_version, gates_are_listed, coredns_stays, coredns_can_be_migrated, followers_run_ahead)
+def followers_wait(comparison: Comparison) -> Iterator[Note]:
+    lock, version = comparison.after.lock, comparison.new.version
+    if lock.follows and comparison.config.lagging_minor and not version_refusal(comparison):
+        names = " and ".join(sorted({key.name for key in lock.units} & _FOLLOWERS.keys()))
+        yield Note(
+            f"These add-ons stay at their versions for 1.{lock.follows}, so as not to run ahead of the API server: "
+            f"{names}. When gitops-gen status shows the control plane at {version}, run: "
+            f"gitops-gen set upgrade.reached={version}"
+        )
+
+
+RULES = (
+    gates_fit_the_version,
+    gates_are_listed,
+    coredns_stays,
+    coredns_can_be_migrated,
+    followers_run_ahead,
+    followers_wait,
+)

@@ -9,22 +9,17 @@ from typing import Any
 import click
 
 from gitops_gen.cli.common import format_option, print_json, print_table
+from gitops_gen.cli.fleet.options import fleet_file, group_option, only_option, output_option
 from gitops_gen.cli.live import kubectl_options, saved_objects, source_of
 from gitops_gen.errors import CheckError, InputError
 from gitops_gen.fleet import read_fleet
 
 
 @click.command("status")
-@click.argument("file", metavar="FLEET.yaml", type=click.Path(path_type=Path))
-@click.option(
-    "--output",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The folder of the repositories.",
-)
-@click.option("--only", metavar="GLOB", multiple=True, help="Only the clusters whose names match.")
-@click.option("--group", metavar="GROUP", help="Only the clusters of this group.")
+@fleet_file
+@output_option
+@only_option
+@group_option
 @click.option("--from", "saved", type=saved_objects, metavar="FILE", help="Read objects that kubectl saved.")
 @kubectl_options
 @format_option("text", "json")

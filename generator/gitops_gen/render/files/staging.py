@@ -1,0 +1,31 @@
+"""A repository's inputs as they will be once some of them are replaced, before anything is written."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from gitops_gen.render.files.writer import write_new
+from gitops_gen.support import paths
+from gitops_gen.support.disk import temporary_folder
+
+
+@contextlib.contextmanager
+def staged(root: Path, folders: list[str], files: dict[str, bytes]) -> Iterator[Path]:
+    """The repository with only `files` in its `folders`. That is a copy, unless it has just those already."""
+    present = (name for folder in folders for name in paths.files_under(root, folder))
+    if files == {name: (root / name).read_bytes() for name in present}:
+        yield root
+        return
+    with temporary_folder() as name:
+        if root.exists():
+            skipped = {root / ".git", *(root / folder for folder in folders)}
+
+            def ignored(at: str, names: list[str]) -> list[str]:
+                return [one for one in names if Path(at, one) in skipped]
+
+            shutil.copytree(root, name, symlinks=True, ignore=ignored, dirs_exist_ok=True)
+        write_new(Path(name), files)
+        yield Path(name)

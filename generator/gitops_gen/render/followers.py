@@ -1,0 +1,39 @@
+"""Keeping the cloud controller and the autoscaler at the old minor until the control plane has the new one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from gitops_gen.model.build import CLUSTER
+from gitops_gen.model.history import History
+from gitops_gen.model.layout import folder_of
+from gitops_gen.spec import Config
+from gitops_gen.spec.cluster import ClusterSpec
+from gitops_gen.spec.versions import FOLLOWERS
+from gitops_gen.support import yamlio
+from gitops_gen.support.kube.objects import dig
+from gitops_gen.support.kube.version import OLDEST_KUBERNETES, Version
+
+
+def held_back(config: Config, history: History) -> Config:
+    """They lag by one minor at most, because Cluster API starts an upgrade only when the last one has ended."""
+    if config.origin == "existing" or not any(key.name in FOLLOWERS for key in history.lock.units):
+        return config
+    reached = config.keys["upgrade"]["reached"]
+    known = max(history.lock.follows or _minor_of_output(history), Version.parse(reached).minor if reached else 0)
+    lags = 0 < known < config.version.minor and config.version.minor > OLDEST_KUBERNETES.minor
+    return replace(config, lagging_minor=config.version.minor - 1) if lags else config
+
+
+def followed_minor(spec: ClusterSpec) -> int:
+    """For the lock. It is 0 if the cluster has neither add-on."""
+    return spec.config.lagging_minor or spec.config.version.minor if spec.addons.keys() & set(FOLLOWERS) else 0
+
+
+def _minor_of_output(history: History) -> int:
+    """For a lock from before this was recorded."""
+    copies = history.copies((f"{folder_of('management', CLUSTER)}/cluster-",))
+    objects = (obj for copy in copies for content in copy.values() if content for obj in yamlio.load_all(content))
+    return next(
+        (Version.of_cluster(str(one)).minor for obj in objects if (one := dig(obj, "spec", "topology", "version"))), 0
+    )
