@@ -121,6 +121,9 @@ controlPlane:
         - {level: None, nonResourceURLs: [/a]}
   encryption: {secret: {name: a, key: b}, prepare: false}
   backup: {schedule: "@daily", keep: 1, s3: {bucket: etcd, prefix: a, endpoint: "https://a", region: a, secretRef: a}}
+upgrade: {order: [], hold: [], concurrency: 2, reached: v1.31.0}
+blueprint: null
+resources: []
 """
 MANAGEMENT_KEYS = """
 kubernetesVersion: v1.36.1
@@ -130,10 +133,11 @@ charts: {mirror: "oci://registry.example.com/charts", secretRef: a}
 telemetry: {prometheus: {url: "http://a:9090", nodeLabel: node}}
 addons:
   own: {chart: own, repo: "https://charts.example.com", version: 1.0.0, valuesFiles: [], valuesFrom: [{secret: {name: a, key: b}}]}
-  cert-manager: {identity: {}}
+  cert-manager: {identity: null}
 management: {version: v1.14.0, featureGates: {A: true}, providers: {a: {version: v1.0.0, kind: ipam, secretRef: a, featureGates: {A: true}}}}
 """
 SAMPLES = {"every key": EVERY_KEY, "production keys": PRODUCTION_KEYS, "management keys": MANAGEMENT_KEYS}
+_NEEDS_MORE = ("capacity", "mount", "gitops-gen.addressPool", "gitops-gen.gitSource")  # another provider, or git
 GONE = object()
 JUNK = (GONE, "", "%", [None], {"%": []})
 
@@ -150,10 +154,10 @@ def specify(data):
 
 def test_the_sample_is_valid_and_has_every_key():
     data = [yamlio.load(HEAD + text) for text in SAMPLES.values()]
-    assert [specify(one).config.warnings for one in data] == [(), ()]
+    assert [specify(one).config.warnings for one in data] == [()] * len(SAMPLES)
     schema = load_schema(Blueprint.bundled(), "docker")
     keys = {key for include, fields in schema.items() if include not in ("provider", "machine") for key in fields}
-    unused = {key for include in ("capacity", "mount", "gitops-gen.addressPool") for key in schema.get(include, ())}
+    unused = {key for include in _NEEDS_MORE for key in schema.get(include, ())}
     assert keys - unused - {path[-1] for path in paths_in(data)} == set()
 
 

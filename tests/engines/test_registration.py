@@ -69,7 +69,7 @@ def job(started):
 
 def test_it_succeeds_while_there_is_no_kubeconfig(job):
     done = job.run()
-    assert (done.returncode, done.stdout) == (0, "Cluster API has not written the kubeconfig of demo yet.\n")
+    assert (done.returncode, done.stdout) == (0, "The kubeconfig of demo does not exist yet.\n")
     assert job.secret() is None
 
 
@@ -104,13 +104,19 @@ def test_the_credential_goes_when_the_role_does(job):
     }
 
 
-def test_a_kubeconfig_without_a_certificate_leaves_the_secret_alone(job):
+def test_a_token_stands_in_for_a_certificate(job):
+    job.write_kubeconfig({"token": "not-to-be-printed"})
+    assert "not-to-be-printed" not in job.run().stdout
+    assert json.loads(decoded(job.secret())["config"])["bearerToken"] == "not-to-be-printed"
+
+
+def test_a_kubeconfig_without_a_login_leaves_the_secret_alone(job):
     job.write_kubeconfig(user(1))
     job.run()
     before = job.secret()
-    job.write_kubeconfig({"token": "not-to-be-printed"})
+    job.write_kubeconfig({"username": "a", "password": "not-to-be-printed"})
     done = job.run()
-    message = "The kubeconfig of demo lacks a server, a CA or a client certificate.\n"
+    message = "The kubeconfig of demo lacks a server, a CA, or a client certificate or token.\n"
     assert (done.returncode, done.stdout, done.stderr) == (1, "", message)
     assert job.secret() == before
 

@@ -10,7 +10,7 @@ from support.controllers.server import Server
 from support.imports import definition
 from support.repo import EXAMPLES, URL, Repo, run
 
-AUDIT = "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata}]}"
+AUDIT = "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [RequestReceived]\nrules: [level: Metadata]"
 
 
 def kubeconfig(folder, client, **changes):
@@ -56,7 +56,7 @@ def test_live_commands_only_read_and_ask_for_no_secrets_data(rig, crds, tmp_path
     run("import", "--live", *wanted, "--output", root, *access)
     repo = Repo(root)
     assert len(repo.objects("management")) == len(definition())
-    assert {one["level"] for one in repo.json("plan", "--live", *access)["changes"]} <= {"safe"}
+    assert [one for one in repo.json("plan", "--live", *access)["changes"] if one["level"] != "safe"] == []
     assert repo.json("status", *access, code=1)["state"] == "progressing"
     assert "did you mean shop" in run("import", "--live", *wanted, "--cluster", "shp", *access, code=2).stderr
 

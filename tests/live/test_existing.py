@@ -3,6 +3,7 @@
 import pytest
 
 from gitops_gen.support import yamlio
+from support.imports import definition, imported
 from support.repo import EXAMPLES, tree
 
 REMOTE = ("--set", "provider.secretRef=lab-kubeconfig")
@@ -24,7 +25,7 @@ def test_the_second_scheduler_checks_the_certificate_of_tas(new):
     assert sorted(settings["extenders"][0]["tlsConfig"]) == ["caFile", "certFile", "keyFile"]
     (container,) = repo.one("Deployment", "tas-scheduler")["spec"]["template"]["spec"]["containers"]
     assert container["image"].endswith("kube-scheduler:v1.34.3")
-    assert "insecureSkipTLSVerify" not in repo.one("APIService")["spec"]
+    assert {one["spec"].get("insecureSkipTLSVerify", False) for one in repo.objects(kind="APIService")} == {False}
 
 
 def test_the_engine_reaches_a_remote_cluster_through_its_kubeconfig(new):
@@ -100,3 +101,36 @@ def test_a_provider_cannot_be_downgraded(new):
 )
 def test_a_provider_that_cannot_be_installed_is_an_error(new, provider, words):
     assert words in new(EXAMPLES / "management.yaml").set(f"management.providers={{{provider}}}").error()
+
+
+EDITS = [
+    "gitops.engine=flux",
+    "gitops.delivery=helm",
+    "addons.tas.enabled=false",
+    "addons.metrics-server.enabled=true",
+    "cells.fast.policy=calm",
+    "telemetry.policies.calm.dontschedule=load > 70",
+    "images.mirror=registry.example.com/mirror",
+    "provider.secretRef=lab-kubeconfig",
+    "name=other",
+]
+
+
+@pytest.mark.parametrize("setting", EDITS)
+def test_each_edit_has_a_plan_that_counts_no_machine(new, setting):
+    repo = new(EXAMPLES / "existing.yaml", commit=True).set(setting)
+    changes = repo.json("plan", code=None)["changes"]
+    assert {one["machines"] for one in changes} == {0}
+
+
+@pytest.mark.parametrize("origin", ["existing", "plain", "with-class"])
+def test_every_command_that_reads_the_repository_works(new, tmp_path, crds, rig, origin):
+    repo = (
+        new(EXAMPLES / "existing.yaml", commit=True)
+        if origin == "existing"
+        else imported(tmp_path, definition(origin))[0]
+    )
+    for topic in ("addons", "charts", "config", "images", "nodes", "secrets"):
+        assert repo.run("show", topic).stdout
+    repo.set("addons.metrics-server.enabled=true").render()
+    assert repo.json("validate")["problems"] == repo.json("verify", "--base", "HEAD")["problems"] == []

@@ -33,7 +33,7 @@ def test_the_output_has_each_object_as_it_was(tmp_path, name, engine):
     assert specs(repo.objects("management")) == specs(definition(name))
     assert repo.objects("workload") == []
     assert repo.json("plan")["changes"] == []
-    assert repo.json("plan", "--against", tmp_path / "input.yaml")["summary"]["machines"] == 0
+    assert repo.json("plan", "--against", tmp_path / "input.yaml")["level"] in ("none", "safe")
     repo.run("render", "--check")
 
 
@@ -69,7 +69,7 @@ def test_a_pool_grows_and_can_be_removed(tmp_path):
     repo.set("nodes=[{role: control-plane, replicas: 1}, {name: shop-web, role: worker, replicas: 5}]")
     assert rollouts(repo) == []
     assert repo.render().one("MachineDeployment")["spec"]["replicas"] == 5
-    repo.commit().set("nodes=[{role: control-plane, replicas: 1}]")
+    repo.commit().set("nodes.shop-web=null")
     plan = repo.json("plan", code=None)
     assert [one["subject"] for one in plan["changes"] if one["level"] != "safe"] == ["pool shop-web"]
     assert "machinedeployment.cluster.x-k8s.io/shop-web" in str(plan["leftBehind"])
@@ -186,11 +186,12 @@ def test_a_file_saved_on_windows_gives_the_same_repository(tmp_path):
 if definitions.folders():  # they are not ours to commit, and under CI a skipped test fails
 
     @pytest.mark.parametrize("folder", definitions.folders(), ids=lambda folder: folder.name)
-    def test_other_peoples_definitions_import_and_upgrade(tmp_path, folder, crds):
+    def test_other_peoples_definitions_import_and_upgrade(tmp_path, folder):
         files = definitions.filled(folder, tmp_path)
         run("import", *files, "--output", tmp_path / "prod", "--repo-url", URL)
         repo, given = Repo(tmp_path / "prod"), [obj for file in files for obj in yamlio.load_all(file.read_bytes())]
         assert specs(repo.objects("management")) == specs(filter(None, given))
         assert not [name for name, content in tree(repo.root).items() if b"secret-of-the-test" in content]
-        subjects = [subject for _, subject, _ in rollouts(repo.set("kubernetesVersion=v1.35.0"))]
+        minor = repo.load("cluster.yaml")["kubernetesVersion"].rpartition(".")[0]
+        subjects = [subject for _, subject, _ in rollouts(repo.set(f"kubernetesVersion={minor}.99"))]
         assert len(subjects) == len(repo.load("cluster.yaml")["nodes"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gitops_gen.blueprint.blueprint import MADE_ELSEWHERE
 from gitops_gen.state.fields import as_list
 from gitops_gen.support import yamlio
 from support.repo import PROJECT
@@ -9,6 +10,7 @@ from support.repo import PROJECT
 FACTS = {
     path.parent.name: yamlio.load(path.read_bytes())
     for path in sorted(PROJECT.glob("blueprints/providers/*/provider.yaml"))
+    if path.parent.name not in MADE_ELSEWHERE
 }
 LISTS = (
     "immutable",

@@ -9,13 +9,14 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from gitops_gen.errors import HostError, Problem
 from gitops_gen.support.programs.process import die_with_parent
+from gitops_gen.support.programs.stopping import completed
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,7 +53,7 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T], count: int)
     gc.freeze()  # the workers then share these pages, and their collector skips them
     pool = ProcessPoolExecutor(count, context, initializer=_become_worker)
     try:
-        for done in as_completed([pool.submit(_work, function, item) for item in items]):
+        for done in completed([pool.submit(_work, function, item) for item in items]):
             yield done.result()
     except BrokenProcessPool:
         raise HostError(Problem("a worker was killed, perhaps for lack of memory", hint="try a lower --jobs")) from None

@@ -190,8 +190,7 @@ class Comparison:
         return {group.key: group for group in in_topology.groups_of("management", machines, self.config.provider_facts)}
 
     def _groups(self, state: State, cluster: Obj) -> list[Group]:
-        facts = self.config.provider_facts
-        return [group for side in SIDES for group in groups_in(side, state.bodies(side), cluster, facts)]
+        return [group for side in SIDES for group in groups_in(side, state.bodies(side), cluster, self.config)]
 
     @functools.cached_property
     def diff(self) -> list[ObjectDiff]:

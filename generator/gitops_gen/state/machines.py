@@ -80,7 +80,7 @@ class Machines:
 
     @property
     def namespace(self) -> str:
-        return identity(self.cluster).namespace
+        return identity(self.cluster).namespace if self.has_cluster else ""
 
     @property
     def control_plane(self) -> MachineGroup:

@@ -13,6 +13,12 @@ CONCURRENCY = "topology.cluster.x-k8s.io/upgrade-concurrency"
 PAUSED = "cluster.x-k8s.io/paused"
 CLUSTER_API = "cluster.x-k8s.io"
 _STEERING = (CLUSTER_API, "gitops-gen", "argocd.argoproj.io", "toolkit.fluxcd.io", "metal3.io")
+# With these values they only keep an engine from deleting the object. An imported one gets them at its first sync.
+_PROTECTING = (
+    ("argocd.argoproj.io/sync-options", "Prune=false,Delete=false"),
+    ("argocd.argoproj.io/compare-options", "IgnoreExtraneous"),
+    ("kustomize.toolkit.fluxcd.io/prune", "disabled"),
+)
 _FOR_NODES = "node.cluster.x-k8s.io"  # Cluster API only copies these to the Node
 _FOR_AUTOSCALER = "capacity.cluster-autoscaler.kubernetes.io"  # these repeat what the machine templates say
 
@@ -37,13 +43,13 @@ def steering(metadata: Any, known: Collection[str] = ()) -> Obj:
 
 
 def _chosen(metadata: Any, *, steering: bool, known: Collection[str]) -> Obj:
-    def is_chosen(key: str) -> bool:
+    def is_chosen(key: str, value: Any) -> bool:
         domain = key.rpartition("/")[0]
         steers = is_under(domain, _STEERING) and not is_under(domain, [_FOR_NODES])
-        return steers == steering and key not in known and domain != _FOR_AUTOSCALER
+        return steers == steering and key not in known and domain != _FOR_AUTOSCALER and (key, value) not in _PROTECTING
 
     found = {
-        part: {key: value for key, value in map_at(metadata, part).items() if is_chosen(key)}
+        part: {key: value for key, value in map_at(metadata, part).items() if is_chosen(key, value)}
         for part in ("labels", "annotations")
     }
     return {part: values for part, values in found.items() if values}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gitops_gen.spec.keys import ProviderFacts
+from gitops_gen.spec import Config
 from gitops_gen.state.groups import in_topology, plain
 from gitops_gen.state.groups.model import Group, Wait
 from gitops_gen.state.machines import CONTROL_PLANE, topology_of
@@ -17,7 +17,7 @@ __all__ = ["Group", "Wait", "groups_in"]
 _CLUSTER = (CLUSTER_API, "Cluster")
 
 
-def groups_in(side: str, objects: list[Obj], own_cluster: Obj, facts: ProviderFacts) -> Iterator[Group]:
+def groups_in(side: str, objects: list[Obj], own_cluster: Obj, config: Config) -> Iterator[Group]:
     """`objects` all go to one cluster. The pools of `own_cluster`, which cluster.yaml describes, get short names."""
     templates: plain.Templates = {identity(obj)[1:]: obj for obj in objects if obj["kind"].endswith("Template")}
     paused = {identity(obj)[2:] for obj in objects if identity(obj)[:2] == _CLUSTER and is_paused(obj)}
@@ -31,7 +31,8 @@ def groups_in(side: str, objects: list[Obj], own_cluster: Obj, facts: ProviderFa
             yield replace(group, wait=Wait.PAUSED) if cluster in paused else group
         elif kind == _CLUSTER and dig(obj, "spec", "topology"):
             suffix = "" if obj is own_cluster else f" of {identity(obj)}"
-            yield from in_topology.groups_of(side, topology_of(obj, objects), facts, suffix)
+            machines, by_class = topology_of(obj, objects), config.origin == "generated"
+            yield from in_topology.groups_of(side, machines, config.provider_facts, suffix, by_class=by_class)
 
 
 def _short_name(obj: Obj, cluster: Obj) -> str:

@@ -24,8 +24,10 @@ _REFERENCES = [path for at in _HOLDERS for path in (f"{at}templateRef", f"{at}re
 _READ_IN_CLASS = (*_READ, *(f"{path}.{key}" for path in _REFERENCES for key in ("apiVersion", "kind", "name")))
 
 
-def groups_of(side: str, machines: Machines, facts: ProviderFacts, suffix: str = "") -> Iterator[Group]:
-    """`facts` are the provider's. `suffix` follows the name of each pool."""
+def groups_of(
+    side: str, machines: Machines, facts: ProviderFacts, suffix: str = "", *, by_class: bool = True
+) -> Iterator[Group]:
+    """`facts` are the provider's. A pool goes by its class, or else by its own name, and `suffix` follows that."""
     cluster = (side, *identity(machines.cluster)[2:])
     deployments = [group for group in machines.groups.values() if group.name != CONTROL_PLANE]
     found = [_of_control_plane(_group(machines, machines.control_plane, "controlPlane", facts), machines.control_plane)]
@@ -35,6 +37,7 @@ def groups_of(side: str, machines: Machines, facts: ProviderFacts, suffix: str =
             annotations = map_at(member.entry, "metadata", "annotations")
             is_held = is_held or metadata.HOLD in annotations
             group = _group(machines, member, field, facts)
+            group = group if by_class else replace(group, pool=group.pool.removesuffix(member.pool) + member.name)
             found.append(replace(group, wait=Wait.HELD) if is_held or metadata.DEFER in annotations else group)
     for group in found:
         wait = Wait.PAUSED if metadata.is_paused(machines.cluster) else group.wait

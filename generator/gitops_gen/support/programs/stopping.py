@@ -11,7 +11,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,15 +36,25 @@ def watched(process: subprocess.Popen[bytes]) -> Iterator[None]:
         _running.pop(threading.get_ident(), None)
 
 
+def completed(futures: Iterable[Future[R]]) -> Iterator[Future[R]]:
+    """Each as it ends. The kernel may hand a signal to another thread, which does not end a wait with no time-out."""
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+        yield from done
+
+
 def map_in_threads(function: Callable[[T], R], items: Iterable[T], count: int | None) -> list[R]:
     """`function` of each item. A signal reaches only the main thread, so that stops the programs of the others."""
-    from concurrent.futures import ThreadPoolExecutor, as_completed
+    from concurrent.futures import ThreadPoolExecutor
 
     threads: list[threading.Thread] = []
     pool = ThreadPoolExecutor(count, initializer=lambda: threads.append(threading.current_thread()))
     try:
         futures = [pool.submit(function, item) for item in items]
-        for future in as_completed(futures):
+        for future in completed(futures):
             future.result()  # the first failure need not wait for the others
     except BaseException:
         pool.shutdown(wait=False, cancel_futures=True)

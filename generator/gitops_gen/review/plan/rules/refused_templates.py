@@ -10,14 +10,14 @@ from gitops_gen.state.diff import briefs
 from gitops_gen.state.fields import holders_of
 from gitops_gen.state.findings import Change, Level
 from gitops_gen.state.refusals import Refusal, refusals_in
-from gitops_gen.support.kube.objects import identity, map_at
+from gitops_gen.support.kube.objects import map_at
 
 
 def provider_admits_the_cluster(comparison: Comparison) -> Iterator[Change]:
     """A value that the cluster already has blocks nothing, because the provider has admitted it."""
     if comparison.is_another_provider:
         return
-    rules, namespace = comparison.config.provider_facts["clusterRefusals"], identity(comparison.new.cluster).namespace
+    rules, namespace = comparison.config.provider_facts["clusterRefusals"], comparison.new.namespace
     before, after = (
         map_at(side.infrastructure, "spec", "template", "spec") for side in (comparison.old, comparison.new)
     )
@@ -28,7 +28,7 @@ def provider_admits_the_cluster(comparison: Comparison) -> Iterator[Change]:
 
 
 def provider_admits_new_machines(comparison: Comparison) -> Iterator[Change]:
-    rules, namespace = comparison.config.provider_facts["machineRefusals"], identity(comparison.new.cluster).namespace
+    rules, namespace = comparison.config.provider_facts["machineRefusals"], comparison.new.namespace
     for pool in comparison.pools:
         pairs = [(map_at(old.content, "machine"), map_at(new.content, "machine")) for old, new in pool.kept]
         pairs += [({}, map_at(new.content, "machine")) for new in pool.added]

@@ -23,13 +23,13 @@ def _concurrency(machines: Machines) -> str:
     return str(map_at(machines.cluster, "metadata", "annotations").get(metadata.CONCURRENCY, "1"))
 
 
-def _sequence(machines: Machines) -> str:
+def _sequence(machines: Machines, *, by_class: bool) -> str:
     pools: dict[bool, dict[str, None]] = {False: {}, True: {}}  # by whether they are held
     is_sequence_held = False
     for group in _workers(machines):
         marks = map_at(group.entry, "metadata", "annotations")
         is_sequence_held = is_sequence_held or metadata.HOLD in marks
-        pools[is_sequence_held or metadata.DEFER in marks][group.pool] = None
+        pools[is_sequence_held or metadata.DEFER in marks][group.pool if by_class else group.name] = None
     moving, held = map(", ".join, pools.values())
     sentences = [f"The control plane goes first, and then: {moving}." if moving else "Only the control plane moves."]
     if moving and (limit := _concurrency(machines)) != "1":
@@ -47,7 +47,8 @@ def pools_wait_for_their_turn(comparison: Comparison) -> Iterator[Change | Note]
             "MachineSetPreflightChecks is off. Then all pools are replaced at the same time."
         )
     elif _workers(new):
-        yield Note(f"A pool cannot grow or be repaired while it waits for its upgrade. {_sequence(new)}")
+        sequence = _sequence(new, by_class=comparison.config.origin == "generated")
+        yield Note(f"A pool cannot grow or be repaired while it waits for its upgrade. {sequence}")
     yield Note(f"Once {new.version} has synced, a revert of this upgrade is refused, because a version cannot go down.")
     if held := [pool.name for pool in comparison.pools if any(was.wait is Wait.HELD for was, _ in pool.kept)]:
         effect = "refuses a new version while a held pool has not reached the last one"
