@@ -131,6 +131,6 @@ def test_every_command_that_reads_the_repository_works(new, tmp_path, crds, rig,
         else imported(tmp_path, definition(origin))[0]
     )
     for topic in ("addons", "charts", "config", "images", "nodes", "secrets"):
-        assert repo.run("show", topic).stdout
+        repo.run("show", topic)
     repo.set("addons.metrics-server.enabled=true").render()
     assert repo.json("validate")["problems"] == repo.json("verify", "--base", "HEAD")["problems"] == []

@@ -12,7 +12,8 @@ from gitops_gen.state.diff import briefs
 from gitops_gen.state.fields import without
 from gitops_gen.state.findings import Change, Level
 from gitops_gen.state.groups import plain
-from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, strings
+from gitops_gen.support.kube.cluster_api import CLUSTER_LABEL
+from gitops_gen.support.kube.objects import Obj, dig, labels_of, map_at, maps_at, strings
 from gitops_gen.support.kube.templates import is_template, without_hash
 
 _EFFECT = "changes in a way that plan has no rule for"
@@ -85,6 +86,8 @@ def _edited(comparison: Comparison, key: Key, old: Placed, new: Placed, read: se
             return
         paths = ["spec"] if is_renamed or (*name[1:3], new.body["metadata"]["name"]) in read else []
     known = _annotations_read(comparison, new)
+    # An imported Cluster gains this label, by which only its own ClusterResourceSets find it.
+    known += [CLUSTER_LABEL] if new.body is comparison.new.cluster and CLUSTER_LABEL not in labels_of(old.body) else []
     before, after = (
         without(one.body, paths) | {"metadata": metadata.steering(one.body["metadata"], known)} for one in (old, new)
     )
