@@ -105,10 +105,9 @@ def test_upstreams_cluster_is_imported_unchanged_and_then_upgraded(api, tmp_path
     wait_until_in_sync(api, repo)
     assert repo.json("plan", "--live", "--kubeconfig", api.management.kubeconfig)["changes"] == []
 
-    pool = repo.load("cluster.yaml")["nodes"][1]["name"]
     repo.set("kubernetesVersion=v1.34.3")
     predicted = sorted(count for _, count in live_plan(api, repo))
-    assert predicted == sorted(one["machines"] for one in repo.json("plan")["changes"]) == [1, 2], pool
+    assert predicted == sorted(one["machines"] for one in repo.json("plan")["changes"]) == [1, 2]
     api.management.shell(apply, repo.render().commit().root)
     wait_until_in_sync(api, repo)
     now = api.management.all("Machine", "fleet")

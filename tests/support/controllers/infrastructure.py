@@ -79,7 +79,8 @@ class Infrastructure(threading.Thread):
         )
         is_plane = self.runs_static_pods and "cluster.x-k8s.io/control-plane" in machine["metadata"]["labels"]
         labels = {"node-role.kubernetes.io/control-plane": ""} if is_plane else {}
-        node = self.workload.put("Node", "", name, labels, spec={"providerID": provider_id})
+        taints = {"taints": [{"key": key, "effect": "NoSchedule"} for key in labels]} if labels else {}
+        node = self.workload.put("Node", "", name, labels, spec={"providerID": provider_id} | taints)
         for component in ("kube-apiserver", "kube-controller-manager", "kube-scheduler") if is_plane else ():
             self._run_static_pod(component, name)
         if not is_true(node, "Ready"):
