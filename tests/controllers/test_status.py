@@ -12,7 +12,7 @@ from support.repo import URL
 
 pytestmark = [pytest.mark.controllers, pytest.mark.isolated("kubectl", "flux")]
 
-KINDS = ["Cluster", "ClusterClass", "KubeadmControlPlane", "MachineDeployment", "Machine"]
+KINDS = ["Cluster", "ClusterClass", "KubeadmControlPlane", "MachineDeployment", "MachineSet", "Machine"]
 KINDS += ["DevClusterTemplate", "DevMachineTemplate", "KubeadmConfigTemplate", "KubeadmControlPlaneTemplate"]
 
 

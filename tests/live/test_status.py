@@ -80,6 +80,13 @@ def test_a_change_by_hand_is_drift_and_the_plan_undoes_it(at):
     assert [(one["subject"], one["machines"]) for one in changes] == [("pool general", 3)]
 
 
+def test_machines_of_an_older_template_count_before_cluster_api_has_counted_them(at):
+    repo, objects = at("flux", "in-sync")
+    dig(named(objects, "MachineDeployment"), "spec", "template", "spec", "infrastructureRef")["name"] = "newer"
+    found = status(repo, objects)
+    assert (found["state"], found["pools"][1]["upToDate"]) == ("progressing", 0)
+
+
 def test_a_plan_against_what_runs_counts_commits_that_have_not_arrived(at):
     repo, objects = at("flux", "in-sync")
     repo.set("kubernetesVersion=v1.35.0").render().commit()

@@ -17,7 +17,7 @@ from gitops_gen.support.kube.references import needed_by
 from gitops_gen.support.words import counted
 
 KINDS = (
-    *((metadata.CLUSTER_API, kind) for kind in ("Machine", "MachineDeployment", "MachinePool")),
+    *((metadata.CLUSTER_API, kind) for kind in ("Machine", "MachineDeployment", "MachinePool", "MachineSet")),
     (f"controlplane.{metadata.CLUSTER_API}", "KubeadmControlPlane"),
 )
 _DEPLOYMENT_NAME = f"topology.{metadata.CLUSTER_API}/deployment-name"
@@ -86,6 +86,9 @@ def _of_pools(cluster: Obj, seen: Seen) -> tuple[list[PoolStatus], list[Finding]
     machines = defaultdict(list)
     for machine in _of(name, "Machine", seen):
         machines[_group_of(machine)].append(machine)
+    sets = defaultdict(list)
+    for machine_set in _of(name, "MachineSet", seen):
+        sets[_group_of(machine_set)].append(machine_set)
     entries = {CONTROL_PLANE: dig(topology, "controlPlane") or {}}
     entries |= {str(entry.get("name")): entry for entry in maps_at(topology, "workers", "machineDeployments")}
     pools, findings, is_holding = [], list[Finding](), False
@@ -97,11 +100,23 @@ def _of_pools(cluster: Obj, seen: Seen) -> tuple[list[PoolStatus], list[Finding]
         is_held = is_behind and (is_holding or metadata.DEFER in marks)
         ready, current = (int(dig(owner, "status", key) or 0) for key in ("readyReplicas", "upToDateReplicas"))
         current = ready if owner.get("kind") == "MachinePool" else current  # only its provider knows
+        current = min(current, _of_newest_template(owner, sets[group])) if sets[group] else current
         desired = dig(owner or entries[group], *(("spec", "replicas") if owner else ("replicas",)))
         pools.append(PoolStatus(group, desired, ready, 0 if is_behind else current, version, is_held))
         if not metadata.is_paused(cluster):
             findings += _of_pool(pools[-1], owner, machines[group], is_behind)
     return pools, findings
+
+
+def _of_newest_template(deployment: Obj, sets: list[Obj]) -> int:
+    """For a moment after an edit, a MachineDeployment has seen it and still counts its old machines as up to date."""
+
+    def template(obj: Obj) -> list[object]:
+        spec = map_at(obj, "spec", "template", "spec")
+        names = (dig(spec, "infrastructureRef", "name"), dig(spec, "bootstrap", "configRef", "name"))
+        return [*names, spec.get("version"), spec.get("failureDomain")]
+
+    return sum(int(dig(one, "status", "replicas") or 0) for one in sets if template(one) == template(deployment))
 
 
 def _of(cluster: Identity, kind: str, seen: Seen) -> list[Obj]:
