@@ -211,4 +211,4 @@ def test_the_hand_over_changes_no_uid_and_no_spec(api, tmp_path, git_host, own, 
     names = {name_of(obj) for obj in api.management.all("Machine")}
     assert [name.startswith("shop-masters") for name in names & set().union(*old_machines.values())] == [True]
     (left,) = repo.json("status", "--kubeconfig", api.management.kubeconfig)["leftBehind"]
-    assert left["command"].endswith("devmachinetemplate.infrastructure.cluster.x-k8s.io/shop-web")
+    assert "devmachinetemplate.infrastructure.cluster.x-k8s.io/shop-web " in left["command"]

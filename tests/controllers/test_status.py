@@ -13,7 +13,7 @@ from support.repo import URL
 pytestmark = [pytest.mark.controllers, pytest.mark.isolated("kubectl", "flux")]
 
 KINDS = ["Cluster", "ClusterClass", "KubeadmControlPlane", "MachineDeployment", "MachineSet", "Machine"]
-KINDS += ["DevClusterTemplate", "DevMachineTemplate", "KubeadmConfigTemplate", "KubeadmControlPlaneTemplate"]
+TEMPLATES = ["DevClusterTemplate", "DevMachineTemplate", "KubeadmConfigTemplate", "KubeadmControlPlaneTemplate"]
 
 
 class Watched:
@@ -43,6 +43,7 @@ class Watched:
 
     def save(self, name):
         kinds = [*KINDS, self.engine.root_kind, *["GitRepository"] * (self.engine.name == "flux")]
+        kinds += TEMPLATES * (name == "in-sync")  # they are most of the bytes, and the same in every state
         objects = [obj for kind in kinds for obj in self.api.management.all(kind)]
         for obj in objects:
             obj["metadata"].pop("managedFields")

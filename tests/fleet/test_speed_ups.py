@@ -7,13 +7,15 @@ import subprocess
 import pytest
 
 from gitops_gen import pipeline
+from gitops_gen.fleet.stamps import Stamp
+from gitops_gen.spec.addons import turned_off
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.charts import Release, batch, render_all
 from gitops_gen.support.charts.chart import bundled
 from gitops_gen.support.charts.renderer import render_alone
 from support import charts
 from support.programs import program
-from support.repo import EXECUTABLE, PROJECT, Repo, run, tree
+from support.repo import EXAMPLES, EXECUTABLE, PROJECT, Repo, git, run, tree
 
 BUNDLED = sorted(folder.name for folder in paths.CHARTS.iterdir())
 
@@ -199,3 +201,66 @@ def test_a_cluster_is_not_skipped_once_gitops_gen_itself_has_changed(cache, tmp_
 def test_a_cache_that_cannot_be_written_costs_only_time(cache, new):
     cache.write_text("a file")
     new().run("render", "--check")
+
+
+def test_plan_validate_and_check_skip_unchanged_clusters_and_say_the_same(cache, tmp_path, monkeypatch):
+    where = [tmp_path / "fleet.yaml", "--output", tmp_path / "out", "--jobs", "1", "--only", "c[0-3]"]
+    write_fleet(tmp_path)
+    run("fleet", "render", *where)
+    c = [Repo(tmp_path / "out" / f"c{n}") for n in range(4)]
+    c[1].set("nodes.control-plane.replicas=3")
+    c[2].set("review.accept=[stale]").render().commit()
+    run("fleet", "render", *where)
+    run("fleet", "validate", *where)
+    c[0].set("podSecurity.warn=restricted")
+    begun, begin = [], pipeline.begin
+    monkeypatch.setattr(pipeline, "begin", lambda root, *rest: begun.append(root.name) or begin(root, *rest))
+    for command, generated in ((["plan"], "c0 c1 c2"), (["validate"], "c0"), (["render", "--check"], "c0")):
+        begun.clear()
+        quick = run("fleet", *command, *where, "--format", "json", code=None)
+        assert begun == generated.split()
+        with monkeypatch.context() as patched:
+            patched.setattr(Stamp, "recall", lambda *_: None)
+            plain = run("fleet", *command, *where, "--format", "json", code=None)
+        assert (quick.exit_code, quick.output) == (plain.exit_code, plain.output)
+
+
+def test_the_packed_first_commit_is_the_one_that_git_commit_makes(new, monkeypatch):
+    for who in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{who}_DATE", "2030-01-01T00:00:00+01:00")
+    packed = new(commit=True)
+    monkeypatch.setattr("gitops_gen.support.programs.git_commit._is_plain", lambda *_: False)
+    plain = new(commit=True, folder="plain")
+    assert [len([*repo.root.glob(".git/objects/pack/*.pack")]) for repo in (packed, plain)] == [1, 0]
+    for question in (["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"], ["diff-index", "HEAD"], ["fsck"]):
+        assert git(packed.root, *question) == git(plain.root, *question)
+
+
+@pytest.mark.parametrize("way", ["hook", "template", "signature", "filter"])
+def test_the_first_commit_honours_the_users_git(new, tmp_path, monkeypatch, way):
+    mine = Repo(tmp_path / "mine").write("attributes", "cluster.yaml filter=mine\n")
+    signed = "echo '[GNUPG:] SIG_CREATED ' | sed 's/^/\\n/' >&2; echo signature"
+    mine.write(
+        "hooks/pre-commit", f"#!/bin/sh\ntouch {tmp_path}/ran\n" + {"filter": "cat", "signature": signed}.get(way, "")
+    )
+    (script := mine.root / "hooks/pre-commit").chmod(0o755)
+    settings = {
+        "hook": f"[core]\nhooksPath={script.parent}",
+        "template": f"[init]\ntemplateDir={mine.root}",
+        "signature": f"[commit]\ngpgSign=true\n[gpg]\nprogram={script}",
+        "filter": f'[core]\nattributesFile={mine.root}/attributes\n[filter "mine"]\nclean={script}',
+    }
+    mine.write("settings", f"[user]\nname=Platform\nemail=platform@example.invalid\n{settings[way]}\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(mine.root / "settings"))
+    assert git(new(commit=True).root, "log", "--format=%an %ce") == "Platform platform@example.invalid"
+    assert (tmp_path / "ran").exists()
+
+
+def test_the_charts_for_renovate_are_those_of_each_cluster(new, monkeypatch):
+    def made(label):
+        cases = [[EXAMPLES / "aws.yaml"], [None], [None, "--set=network.cni=cilium"], [None, "--engine=flux"]]
+        return [new(*case, folder=f"{label}{n}").read("renovate.json") for n, case in enumerate(cases)]
+
+    remembered = made("a")
+    monkeypatch.setattr("gitops_gen.scaffold.skeleton._turned_off", lambda spec: turned_off(spec.config, spec.context))
+    assert remembered == made("b")

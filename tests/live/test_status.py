@@ -101,7 +101,7 @@ def test_a_template_that_nothing_uses_is_left_behind(at):
     repo, objects = at("flux", "in-sync")
     old = with_metadata(repo.objects("management", "DevMachineTemplate")[0], name="demo-general-0123456789")
     (left,) = status(repo, [*objects, old], code=0)["leftBehind"]
-    assert left["command"].endswith("/demo-general-0123456789")
+    assert "/demo-general-0123456789 " in left["command"]
 
 
 def test_a_fleet_has_a_row_for_each_cluster(tmp_path):

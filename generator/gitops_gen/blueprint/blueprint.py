@@ -82,8 +82,10 @@ class Blueprint:
         return self._listings[folder]
 
     def subfolders(self, folder: str) -> list[str]:
-        rests = (name.removeprefix(f"{folder}/") for name in self.under(folder))
-        return sorted({rest.partition("/")[0] for rest in rests if "/" in rest})
+        if (key := f"{folder}/") not in self._listings:
+            rests = (name.removeprefix(key) for name in self.under(folder))
+            self._listings[key] = sorted({rest.partition("/")[0] for rest in rests if "/" in rest})
+        return list(self._listings[key])
 
     def templates(self, folder: str, suffix: str = ".yaml.j2") -> list[str]:
         """The templates below `folder`, in order. A name that starts with `_` is only for other templates."""

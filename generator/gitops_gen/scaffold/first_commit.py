@@ -10,7 +10,7 @@ from gitops_gen.model.generated import Generated
 from gitops_gen.render import inputs
 from gitops_gen.scaffold import place
 from gitops_gen.support import paths
-from gitops_gen.support.programs import git
+from gitops_gen.support.programs.git_commit import first_commit
 
 _CHART_SETTINGS = (".helmignore", ".gitignore", ".gitattributes")
 
@@ -24,7 +24,7 @@ def make(root: Path, generated: Generated, copied: Iterable[str] = ()) -> None:
     copies = (name for name in (*copied, *generated.files) if "/." not in name or name.endswith(_CHART_SETTINGS))
     theirs = {*inputs.files_read(generated.build), *_skeleton(config.blueprint), *copies} - ours
     always, unless_ignored = (sorted(name for name in names if (root / name).is_file()) for names in (ours, theirs))
-    git.first_commit(root, place.branch_for(config), message(config.name), always, unless_ignored)
+    first_commit(root, place.branch_for(config), message(config.name), always, unless_ignored)
 
 
 def message(cluster: str) -> str:

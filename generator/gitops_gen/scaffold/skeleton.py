@@ -15,12 +15,14 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.blueprint.engine import TextEnvironment, located_errors
 from gitops_gen.errors import InputError, Location, Problem
 from gitops_gen.model.build import Build
-from gitops_gen.spec.addons import turned_off
+from gitops_gen.spec.addons import Addon, turned_off
+from gitops_gen.spec.cluster import ClusterSpec
 from gitops_gen.support import paths
 from gitops_gen.support.conflicts import refuse_conflict
 from gitops_gen.support.digests import as_text
 
 _FOLDER = "skeleton"
+_known_addons: dict[str, list[Addon]] = {}
 _JINJA = re.compile(rb"\{[{%#]")
 _STARTS_WITH_JINJA = re.compile(rb"(\xef\xbb\xbf)?\s*" + _JINJA.pattern)
 
@@ -73,8 +75,20 @@ def context_of(build: Build) -> dict[str, Any]:
     spec = build.spec
     return spec.context | {
         "deliveries": [deliverable.delivery for deliverable in build.deliverables],
-        "known_addons": lambda: [*spec.addons.values(), *turned_off(spec.config, spec.context)],
+        "known_addons": lambda: [*spec.addons.values(), *_turned_off(spec)],
     }
+
+
+def _turned_off(spec: ClusterSpec) -> list[Addon]:
+    """Templates read only their charts' addresses. A fleet would otherwise work those out for each cluster."""
+    config = spec.config
+    if config.blueprint is not Blueprint.bundled():
+        return turned_off(config, spec.context)
+    own = {name: (keys["chart"], keys["repo"]) for name, keys in config.keys["addons"].items()}
+    key = repr([config.provider_folder, config.version, sorted(spec.addons), own])
+    if key not in _known_addons:
+        _known_addons[key] = turned_off(config, spec.context)
+    return _known_addons[key]
 
 
 def _is_blank(name: str, content: bytes, context: dict[str, Any], environment: jinja2.Environment) -> bool:

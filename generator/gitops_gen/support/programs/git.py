@@ -32,7 +32,7 @@ def _ask(folder: Path, *arguments: str) -> str:
     return "" if done.returncode else done.stdout.decode(errors="replace").strip()
 
 
-def _do(folder: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
+def do(folder: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
     done = _try(folder, *arguments, stdin=stdin)
     if done.returncode:
         raise _failure(folder, done)
@@ -96,7 +96,7 @@ def has_commits(folder: Path) -> bool:
 def ignore_rules(folder: Path, names: Sequence[str]) -> dict[str, str]:
     """Those of the files that git ignores, each with its rule. They need not exist. A tracked file is never ignored."""
     try:
-        listing = _try(folder, "check-ignore", "--verbose", "-z", "--stdin", stdin=_listed(f"./{n}" for n in names))
+        listing = _try(folder, "check-ignore", "--verbose", "-z", "--stdin", stdin=listed(f"./{n}" for n in names))
     except HostError:
         return {}
     fields = iter(map(os.fsdecode, listing.stdout.split(b"\0")))
@@ -107,32 +107,15 @@ def ignore_rules(folder: Path, names: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _listed(names: Iterable[str]) -> bytes:
+def listed(names: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(name) + b"\0" for name in names)
-
-
-def first_commit(top: Path, on_branch: str, message: str, always: Sequence[str], unless_ignored: Sequence[str]) -> None:
-    """Commit these files, and no other, in `top`, which is no repository yet or one with no commit."""
-    _do(top, "init", "--quiet")
-    _do(top, "symbolic-ref", "HEAD", f"refs/heads/{on_branch}")
-    if (top / ".git" / "index").exists() or (top / ".git").is_file():
-        _do(top, "read-tree", "--empty")  # what was staged stays in the folder, and out of this commit
-    ignored = ignore_rules(top, unless_ignored) if unless_ignored else {}
-    names = [*always, *(name for name in unless_ignored if name not in ignored)]
-    _do(top, "update-index", "--add", "-z", "--stdin", stdin=_listed(names))
-    identity = []
-    for key, fallback in (("user.name", "gitops-gen"), ("user.email", "gitops-gen@example.invalid")):
-        if not _ask(top, "config", "--get", key):
-            identity += ["-c", f"{key}={fallback}"]
-    # The folder may be renamed next, so git must leave no maintenance running in it.
-    _do(top, *identity, "-c", "maintenance.auto=false", "commit", "--quiet", "--message", message)
 
 
 def commit_named(top: Path, ref: str) -> str:
     """The id of the commit `ref`. Nothing for HEAD before the first commit."""
     if commit := _ask(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}"):
         return commit
-    _do(top, "rev-parse", "--git-dir")  # git may refuse the whole repository
+    do(top, "rev-parse", "--git-dir")  # git may refuse the whole repository
     if ref == "HEAD":
         return ""
     shallow = _ask(top, "rev-parse", "--is-shallow-repository") == "true"
@@ -142,7 +125,7 @@ def commit_named(top: Path, ref: str) -> str:
 
 def blobs_at(top: Path, commit: str, names: Sequence[str] = ()) -> dict[str, bytes]:
     """The id of each regular file of the commit, or of those at or below `names`, by its path."""
-    listing = _do(top, "--literal-pathspecs", "ls-tree", "-r", "-z", "--end-of-options", commit, *names).split(b"\0")
+    listing = do(top, "--literal-pathspecs", "ls-tree", "-r", "-z", "--end-of-options", commit, *names).split(b"\0")
     entries = (entry.split(b"\t", 1) for entry in listing if entry.startswith(b"100"))
     return {os.fsdecode(name): about.split()[2] for about, name in entries}
 
@@ -157,7 +140,7 @@ def blobs_if_known(folder: Path, ref: str, names: Sequence[str]) -> dict[str, by
 
 def files_named(top: Path, name: str) -> list[str]:
     """The paths of the work tree's files with this name, tracked or new, and those that a sparse checkout hides."""
-    listing = _do(top, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", f"*{name}")
+    listing = do(top, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", f"*{name}")
     entries = ((entry[0], entry[2:]) for entry in map(os.fsdecode, listing.split(b"\0")) if entry)
     return sorted({path for tag, path in entries if Path(path).name == name and (tag == "S" or (top / path).is_file())})
 
@@ -184,7 +167,7 @@ def files_if_known(folder: Path, wanted: Sequence[tuple[str, str]]) -> list[byte
     """For each commit and path from `folder`, the file's content. None where git, or that file, is not there."""
     questions = b"".join(os.fsencode(f"{ref}:./{name}").replace(b"\n", b"?") + b"\n" for ref, name in wanted)
     try:
-        answers = io.BytesIO(_do(folder, "cat-file", "--batch=%(objecttype) %(objectsize)", stdin=questions))
+        answers = io.BytesIO(do(folder, "cat-file", "--batch=%(objecttype) %(objectsize)", stdin=questions))
     except HostError:
         return [None for _ in wanted]
     found: list[bytes | None] = []
