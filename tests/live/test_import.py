@@ -96,6 +96,15 @@ def test_an_edited_template_gets_a_new_name_and_the_old_one_when_the_edit_is_und
     assert specs(edit(repo, template, f"{old}x", old).render().objects("management")) == before
 
 
+def test_status_lists_the_template_that_an_edit_left_although_its_pool_has_the_same_name(tmp_path):
+    repo, _ = imported(tmp_path, definition(), "--engine", "none")
+    old = repo.one("DevMachineTemplate", "shop-web")
+    live = [old, *edit(repo, "devmachinetemplate-shop-web", "node:small", "node:big").render().objects("management")]
+    (tmp_path / "live.yaml").write_text(yamlio.dump_all(live))
+    (left,) = repo.json("status", "--from", tmp_path / "live.yaml", code=1)["leftBehind"]
+    assert "devmachinetemplate.infrastructure.cluster.x-k8s.io/shop-web " in left["command"]
+
+
 def test_an_add_on_replaces_no_machine(tmp_path):
     repo, _ = imported(tmp_path, definition())
     assert rollouts(repo.set("addons.metrics-server.enabled=true", "addons.tas.enabled=true")) == []

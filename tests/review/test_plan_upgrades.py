@@ -14,6 +14,7 @@ nodes: [{role: control-plane}, {name: web, role: worker, zones: [a, b]}]
 addons: {tas: {enabled: false}, prometheus: {enabled: false}, node-exporter: {enabled: false}}
 """
 UPGRADE = "kubernetesVersion=v1.35.1"
+REACHED = UPGRADE.replace("kubernetesVersion", "upgrade.reached")
 DROPPED = "UserNamespacesPodSecurityStandards"  # 1.35 is the first without it
 DROP_IN = f"kind: KubeletConfiguration\nfeatureGates: {{{DROPPED}: true}}\n"
 FLAG = {"name": "feature-gates", "value": f"{DROPPED}=true"}
@@ -247,18 +248,19 @@ def test_no_tag_moves_a_coredns_that_cluster_api_skips(repo):
         ("vsphere", "gitops.engine=flux", "v1.35.0"),
     ],
 )
-def test_the_cloud_controller_runs_ahead(new, provider, setting, tag):
+def test_the_cloud_controller_runs_ahead_only_if_it_is_told_to(new, provider, setting, tag):
     repo = new(EXAMPLES / f"{provider}.yaml", "--set", setting, commit=True)
-    assert notes(repo.set(UPGRADE).json("plan"), "add-on cloud-controller") == [
+    assert notes(repo.set(UPGRADE).json("plan"), "add-on cloud-controller") == []
+    assert notes(repo.set(REACHED).json("plan"), "add-on cloud-controller") == [
         f"add-on cloud-controller moves to {tag} at once, so it runs ahead of the API server until the control plane "
         "has rolled, and Kubernetes does not support a cloud controller that is newer than the API server; "
-        "to avoid that, hold its image at a tag for 1.34 in addons.cloud-controller.values until then"
+        "to avoid that, change upgrade.reached, or its tag in addons.cloud-controller.values, in a later commit"
     ]
 
 
 def test_the_autoscaler_runs_ahead_unless_it_is_held(new):
     repo = new(BASE.replace("zones: [a, b]", "autoscale: {min: 1, max: 3}"), commit=True)
-    (note,) = notes(repo.set(UPGRADE).json("plan"), "runs ahead")
+    (note,) = notes(repo.set(UPGRADE, REACHED).json("plan"), "runs ahead")
     assert note.startswith("add-on cluster-autoscaler moves to v1.35.2 at once")
     assert not notes(repo.set("addons.cluster-autoscaler.values.image.tag=v1.34.4").json("plan"), "runs ahead")
     repo.render().commit().set("addons.cluster-autoscaler.values=null")

@@ -35,8 +35,7 @@ jobs:
         working-directory: {{ folder | json }}
     steps:
 {{ text('ci/github-setup.yaml.j2', install='sh rendered/ci/install.sh') -}}
-{% raw %}
-      - run: gitops-gen render --check
+{% raw %}      - run: gitops-gen render --check
       - if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: |
           gitops-gen schemas pull

@@ -13,6 +13,7 @@ from gitops_gen.state.findings import Leftover
 from gitops_gen.state.live import Seen
 from gitops_gen.state.metadata import CLUSTER_API
 from gitops_gen.support.kube.objects import Identity, Obj, annotations_of, dig, labels_of, strings
+from gitops_gen.support.kube.references import references_of
 from gitops_gen.support.kube.templates import is_template, without_hash
 from gitops_gen.support.programs.kubectl import Kind
 from gitops_gen.support.words import counted
@@ -31,12 +32,19 @@ def leftovers_of(state: State, seen: Seen, cluster: Identity) -> Iterator[Leftov
         and FLUX_PRUNE in annotations_of(obj)
         and f"topology.{CLUSTER_API}/owned" not in labels_of(obj)
     }
-    users = (obj for name, obj in seen.objects.items() if name not in left and name.namespace == cluster.namespace)
-    in_use = {text for obj in users for text in strings(obj.get("spec"))}
+    users = {
+        name: obj for name, obj in seen.objects.items() if name not in left and name.namespace == cluster.namespace
+    }
+    referred = {(one.kind, one.name) for obj in users.values() for one in references_of(obj)}
+    # A patch of the class can name a template in any text. That cannot be told if another object has the same name.
+    named = {text for obj in users.values() for text in strings(obj.get("spec"))} - {name.name for name in users}
     unused = [
         name
         for name, obj in left.items()
-        if is_template(obj) and name.namespace == cluster.namespace and name.name not in in_use
+        if is_template(obj)
+        and name.namespace == cluster.namespace
+        and name.name not in named
+        and name[1::2] not in referred
     ]
     if state.lock.provider == "imported":  # another cluster may share the namespace
         stems = {(name.kind, without_hash(name.name)) for name in ours}
