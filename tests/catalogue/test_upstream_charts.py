@@ -5,6 +5,7 @@ import pytest
 from gitops_gen import pipeline
 from support import chart_folder
 from support.catalogue import MIRROR, with_catalogue
+from support.repo import EXAMPLES
 
 pytestmark = pytest.mark.charts
 
@@ -69,3 +70,16 @@ def test_the_charts_vendor_render_the_same_twice_and_verify(new, served, crds, t
 def test_the_versions_for_each_other_minor_vendor_and_validate(new, served, crds, minor):
     repo = vendored(new, served, "openstack", minor)
     assert repo.json("validate")["problems"] == []
+
+
+@pytest.mark.parametrize("engine", ["argocd", "flux"])
+def test_the_management_clusters_charts_have_our_keys_and_verify(new, served, crds, engine):
+    mirrors = (f"--set=charts.mirror={served}", f"--set=images.mirror={MIRROR}")
+    repo = new(EXAMPLES / "management.yaml", "--engine", engine, *mirrors)
+    assert "warning" not in repo.run("vendor").stderr
+    charts = [one for one in pipeline.generate(repo.root).build.deliverables if one.chart]
+    assert {one.name: chart_folder.unknown_keys(repo.root / one.chart.folder, one.values) for one in charts} == {
+        name: [] for name in ("cert-manager", "cluster-api-operator", engine)
+    }
+    assert repo.json("show", "images")["outsideMirror"] == []
+    assert repo.json("verify")["problems"] == []
