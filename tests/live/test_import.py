@@ -8,7 +8,7 @@ from gitops_gen.support import yamlio
 from gitops_gen.support.kube.objects import identity, with_metadata
 from support import definitions
 from support.imports import definition, edit, imported, named
-from support.repo import URL, Repo, run, tree
+from support.repo import EXAMPLES, URL, Repo, run, tree
 
 SECRET = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "shed-login", "namespace": "fleet"}}
 
@@ -183,6 +183,15 @@ def changed(kind, *path, value):
 )
 def test_bad_input_is_named_and_nothing_is_written(tmp_path, objects, words):
     assert words in imported(tmp_path, objects, code=2)[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [("[10.64.0.0/16]", "[${POD_RANGE}]", "POD_RANGE is not filled in"), ("  backend", "\tbackend", "use spaces")],
+)
+def test_a_variable_is_blamed_for_bad_yaml_only_on_its_own_line(tmp_path, old, new, words):
+    (tmp_path / "in.yaml").write_text((EXAMPLES / "running/shop.yaml").read_text().replace(old, new))
+    assert words in run("import", tmp_path / "in.yaml", "--output", tmp_path / "out", code=2).stderr
 
 
 def test_a_file_saved_on_windows_gives_the_same_repository(tmp_path):

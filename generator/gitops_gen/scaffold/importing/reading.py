@@ -43,9 +43,10 @@ def from_files(given: Sequence[Path]) -> list[Manifest]:
 def _of_file(text: str, name: str) -> Iterator[Manifest]:
     try:
         nodes = yamlio.read_documents(text, name)
-    except InputError:  # a variable in brackets is not YAML
-        lines = enumerate(text.split("\n"), 1)
-        raise_if_any(_unfilled([(Location(name, number), line) for number, line in lines]))
+    except InputError as error:  # a variable in brackets is not YAML
+        lines = [(Location(name, number), line) for number, line in enumerate(text.split("\n"), 1)]
+        if (at := error.problems[0].at) and any(_VARIABLE.search(line) for _, line in lines[at.line - 1 : at.line]):
+            raise_if_any(_unfilled(lines))
         raise
     raise_if_any(_unfilled([text for node in nodes if node.text_at("kind") != "Secret" for text in _texts(node)]))
     for node in nodes:
