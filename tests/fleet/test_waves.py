@@ -168,16 +168,14 @@ def test_show_is_a_table_that_counts_a_clusters_own_settings(waves):
 @pytest.mark.parametrize("engine", ["argocd", "flux"])
 def test_names_that_collide_in_the_engines_namespace_are_an_error(waves, engine):
     waves.edit("  gitops:\n", f"  gitops:\n    engine: {engine}\n").edit("name: prod-1", "name: prod")
-    waves.fleet("plan", "--only", "prod")
-    said = waves.edit("name: prod-2", "name: prod-node").edit(
-        "  prod:\n", f"  prod:\n    addons: {{exporter: {CHART}}}\n"
-    )
+    waves.fleet("render", "--only", "prod", "--no-git")
+    waves.edit("name: prod-2", f"name: prod-node, addons: {{exporter: {CHART}}}")
     if engine == "argocd":
-        assert "prod and prod-node would both have the Application argocd/prod-node-exporter" in said.refusal(
+        assert "prod and prod-node would both have the Application argocd/prod-node-exporter" in waves.refusal(
             "render", code=2
         )
     else:  # its objects are in each cluster's own namespace
-        said.fleet("plan", "--only", "prod")
+        waves.fleet("plan", "--only", "prod")
 
 
 CHART = "{chart: exporter, repo: 'https://charts.example.com', version: 1.0.0}"

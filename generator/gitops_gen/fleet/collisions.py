@@ -15,7 +15,7 @@ from gitops_gen.state import Snapshot
 from gitops_gen.support.kube.objects import Identity
 
 
-def colliding_names(fleet: Fleet, task: Task) -> Iterator[Problem]:
+def colliding_names(fleet: Fleet, task: Task, jobs: int | None) -> Iterator[Problem]:
     """An engine's objects are called CLUSTER-PART, so only a cluster whose name starts with another's can collide."""
     by_name = {member.name: member for member in fleet.members}
     names = sorted(by_name)
@@ -24,9 +24,9 @@ def colliding_names(fleet: Fleet, task: Task) -> Iterator[Problem]:
         place = bisect.bisect(names, f"{name}-")
         return any(other.startswith(f"{name}-") for other in names[place : place + 1])
 
-    taken = _engine_objects(task, [by_name[name] for name in names if has_longer(name)])
+    taken = _engine_objects(task, jobs, [by_name[name] for name in names if has_longer(name)])
     starts = {one.name[:end] for found in taken.values() for one in found for end in _ends_of_words(one.name)}
-    taken |= _engine_objects(task, [by_name[name] for name in sorted(starts & by_name.keys() - taken.keys())])
+    taken |= _engine_objects(task, jobs, [by_name[name] for name in sorted(starts & by_name.keys() - taken.keys())])
     owners: dict[Identity, str] = {}
     entries = dict(zip(by_name, fleet.top.fields["clusters"].items, strict=True))
     for name, found in sorted(taken.items()):
@@ -39,7 +39,7 @@ def _ends_of_words(name: str) -> list[int]:
     return [place for place, symbol in enumerate(f"{name}-") if symbol == "-"]
 
 
-def _engine_objects(task: Task, members: list[Member]) -> dict[str, list[Identity]]:
+def _engine_objects(task: Task, jobs: int | None, members: list[Member]) -> dict[str, list[Identity]]:
     """A cluster that cannot be generated has none, and its own turn says why."""
     sharing = [member for member in members if not _runs_its_own_engine(member)]
     return {
@@ -50,7 +50,7 @@ def _engine_objects(task: Task, members: list[Member]) -> dict[str, list[Identit
             for manifest in folder.manifests
             if manifest.identity.namespace
         ]
-        for result in (run(task, sharing, jobs=1) if sharing else ())
+        for result in (run(task, sharing, jobs) if sharing else ())
     }
 
 

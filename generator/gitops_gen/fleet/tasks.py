@@ -57,6 +57,9 @@ class Task:
 
     def recall(self, stamp: Stamp) -> Result | None:
         """The result, if it is known without generating the cluster."""
+        files = Snapshot.on_disk(stamp.member.root).files if stamp.recall(_RENDERED) else {}
+        lock = stamp.member.root / paths.LOCK_FILE
+        return Result(stamp.member.name, "unchanged", files=files | {lock.name: lock.read_bytes()}) if files else None
 
     def record(self, stamp: Stamp, generated: Generated, result: Result) -> None:
         """Keep what lets a later run do that."""

@@ -124,7 +124,7 @@ def take_workflow(file: Path, output: Path) -> None:
 
 def _run(task: Task, fleet: Fleet, chosen: dict[str, Any], dropped: Iterable[str] = ()) -> list[Result]:
     members = fleet.in_group(chosen["group"], fleet.select(chosen["only"], chosen["shard"], dropped))
-    raise_if_any(colliding_names(fleet, Task(options=task.options, fetch=task.fetch)))
+    raise_if_any(colliding_names(fleet, Task(options=task.options, fetch=task.fetch), chosen["jobs"]))
     return results_of(task, members, chosen["jobs"])
 
 
