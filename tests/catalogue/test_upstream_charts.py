@@ -68,7 +68,7 @@ def test_the_charts_vendor_render_the_same_twice_and_verify(new, served, crds, t
 
 @pytest.mark.parametrize("minor", [31, 32, 33, 35, 36])
 def test_the_versions_for_each_other_minor_vendor_and_validate(new, served, crds, minor):
-    repo = vendored(new, served, "openstack", minor)
+    repo = vendored(new, served, "openstack", minor, "nodeDefaults.machine.image=of-any-version")
     assert repo.json("validate")["problems"] == []
 
 
