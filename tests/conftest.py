@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 
 import hypothesis
@@ -28,6 +29,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # No test may depend on the developer's git identity or settings, or reach their clusters.
     os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", KUBECONFIG=os.devnull, COLUMNS="200")
+    gc.set_threshold(100_000)  # as the command does
     platforms.skip_what_cannot_be_installed()
     if network.is_isolated():
         network.bring_up()

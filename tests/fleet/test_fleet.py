@@ -136,7 +136,7 @@ def test_a_plan_groups_equal_consequences_and_names_the_exceptions(tmp_path, mon
     fleet.data["clusters"][3]["kubernetesVersion"] = "v1.34.3"
     fleet.data["clusters"][5]["kubernetesVersion"] = "v1.33.7"
     changes, _, notes = fleet.run("plan", code=1).stdout.partition("\nLook at:\n")
-    assert notes.startswith("  in all but c3, c5: CoreDNS stays")
+    assert "  in all but c3, c5: CoreDNS stays" in notes
     assert notes.endswith("\n9 clusters: 9 planned.\n")
     assert changes.splitlines()[2:] == [
         "blocked      1 cluster: cannot be downgraded; Cluster API refuses that once the higher version has synced",

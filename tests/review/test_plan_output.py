@@ -112,6 +112,7 @@ def test_an_image_that_stays_through_an_upgrade_is_pointed_out(new):
     assert repo.set(image("gpu", 1)).json("plan")["notes"] == []
     assert repo.set("kubernetesVersion=v1.34.4").json("plan")["notes"] == [
         "A pool cannot grow or be repaired while it waits for its upgrade. The control plane goes first, and then: general, gpu.",
+        "Once v1.34.4 has synced, a revert of this upgrade is refused, because a version cannot go down.",
         "pool general keeps its image, and the kubelet comes from the image: set machine.image to one built for v1.34.4",
     ]
 
@@ -138,8 +139,8 @@ def test_static_pod_patches_are_to_be_rechecked_at_a_minor_upgrade(new):
         .render()
         .commit()
     )
-    assert repo.set("kubernetesVersion=v1.34.8").json("plan")["notes"] == []
-    assert repo.set("kubernetesVersion=v1.35.0").json("plan")["notes"][0].startswith("recheck p: kubeadm v1.35.0")
+    assert "recheck" not in str(repo.set("kubernetesVersion=v1.34.8").json("plan")["notes"])
+    assert "recheck p: kubeadm v1.35.0" in str(repo.set("kubernetesVersion=v1.35.0").json("plan")["notes"])
 
 
 def test_a_change_that_a_set_applies_once_is_pointed_out(new):

@@ -72,7 +72,7 @@ def test_no_gate_no_note(repo):
 def test_only_a_step_to_the_next_minor_gets_these_findings(repo, version, code):
     patched(repo, {"clusterConfiguration": {"apiServer": {"extraArgs": [FLAG]}}}).render().commit()
     plan = repo.set(f"kubernetesVersion={version}").json("plan", code=code)
-    assert plan["notes"] == notes(plan, "while it waits for its upgrade")
+    assert plan["notes"] == notes(plan, "while it waits for its upgrade") + notes(plan, "a revert of this upgrade")
     assert list(blocked(plan)) == [f"kubernetesVersion:{version}"] * code
 
 

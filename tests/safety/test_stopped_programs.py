@@ -60,7 +60,10 @@ def fleet_of(folder, count):
 
 def git_that_first(monkeypatch, folder, text):
     """Put a git on PATH that runs `text` before a commit."""
-    script(folder / "bin/git", f'case " $* " in *" commit "*) {text};; esac\nexec {shutil.which("git")} "$@"')
+    script(
+        folder / "bin/git",
+        f'case " $* " in *" commit "* | *" fast-import "*) {text};; esac\nexec {shutil.which("git")} "$@"',
+    )
     monkeypatch.setenv("PATH", f"{folder / 'bin'}:{os.environ['PATH']}")
 
 

@@ -21,7 +21,8 @@ def held_back(config: Config, history: History) -> Config:
         return config
     reached = config.keys["upgrade"]["reached"]
     known = max(history.lock.follows or _minor_of_output(history), Version.parse(reached).minor if reached else 0)
-    lags = 0 < known < config.version.minor and config.version.minor > OLDEST_KUBERNETES.minor
+    # Any larger step is one that Cluster API refuses, so this cluster cannot be running yet.
+    lags = 0 < config.version.minor - known <= 2 and config.version.minor > OLDEST_KUBERNETES.minor
     return replace(config, lagging_minor=config.version.minor - 1) if lags else config
 
 
