@@ -105,7 +105,7 @@ def generate_in_place(root: Path, options: Options = DEFAULTS) -> Generated:
 def generate(root: Path, options: Options = DEFAULTS, written: Node | None = None) -> Generated:
     """What a render would write. `written` stands in for the repository's own settings."""
     draft = begin(root, options, written)
-    return finish(draft, charts.render_all(objects.releases(draft.build)))
+    return finish(draft, with_charts(draft, charts.render_all(objects.releases(draft.build))))
 
 
 def configure(root: Path, written: Node | None = None, edition: int | None = None) -> Config:
@@ -152,10 +152,13 @@ def begin(root: Path, options: Options, written: Node | None = None) -> Draft:
     return Draft(objects.draft(cluster, sources), previous, history, retired, carried_over, options.inherited, vendored)
 
 
-def finish(draft: Draft, renderings: Sequence[charts.Rendering]) -> Generated:
+def with_charts(draft: Draft, renderings: Sequence[charts.Rendering]) -> patches.Unpatched:
+    return patches.prepare(objects.complete(draft.build, renderings))
+
+
+def finish(draft: Draft, unpatched: patches.Unpatched) -> Generated:
     previous = draft.previous
-    build = objects.complete(draft.build, renderings)
-    build = checksums.refresh(build, patches.apply(build))
+    build = checksums.refresh(unpatched.build, patches.apply(unpatched))
     build = hooks.select(build)
     build = applying.prepare(build)
     build = namespaces.label(build)

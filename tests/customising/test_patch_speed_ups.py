@@ -2,7 +2,8 @@
 
 import pytest
 
-from gitops_gen.render.patches import runs, steps, tracking
+from gitops_gen.render.patches import runs, steps, together, tracking
+from gitops_gen.render.patches.component import Source, read_components
 from support.patching import deployment, object_of, pod_spec, tracked
 
 
@@ -134,6 +135,24 @@ def test_the_result_is_that_of_the_plain_run(tmp_path, monkeypatch, name):
     monkeypatch.setattr(steps, "joined", lambda patches, _: steps.one_by_one(patches))
     assert quick == in_parts == tracked(*arguments)
     assert ([result.body for result in quick[0]] == objects) == (name == "nothing matches")
+
+
+def test_the_runs_of_many_clusters_give_together_what_each_gives_alone(tmp_path):
+    """Every cluster has objects of the same names, and other patches."""
+    trips, alone, jobs = {}, {}, {}
+    for name, fields in COMPONENTS.items():
+        (folder := tmp_path / name).mkdir()
+        objects = OBJECTS if name in ("generated", "replacements") else [*OBJECTS, TWIN]
+        tracked(folder, objects, fields, {"added.yaml": ADDED})
+        components = read_components([Source(folder, "patches")])
+        alone[name] = tracking.track(objects, components, 34)[:2]
+        trips[name] = [tracking.Trip(objects, components, 34) for _ in range(2)]
+        jobs[name] = [job for trip in trips[name] for job in trip.jobs_to_share()]
+    together.answer(job for own in jobs.values() for job in own)
+    assert {name for name, own in jobs.items() if any(job.result for job in own)} >= {"images", "an image from a patch"}
+    assert {name: [trip.tracked()[:2] for trip in own] for name, own in trips.items()} == {
+        name: [result] * 2 for name, result in alone.items()
+    }
 
 
 @pytest.fixture

@@ -8,12 +8,15 @@ import pytest
 
 from gitops_gen import pipeline
 from gitops_gen.fleet.stamps import Stamp
+from gitops_gen.render.patches import stage
 from gitops_gen.spec.addons import turned_off
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.charts import Release, batch, render_all
 from gitops_gen.support.charts.chart import bundled
 from gitops_gen.support.charts.renderer import render_alone
+from gitops_gen.support.programs.git_commit import first_commit
 from support import charts
+from support.edits.model import add, patch
 from support.programs import program
 from support.repo import EXAMPLES, EXECUTABLE, PROJECT, Repo, git, run, tree
 
@@ -79,6 +82,23 @@ def test_batched_cached_and_single_repositories_are_the_same_bytes(cache, tmp_pa
         subprocess.run(
             [*EXECUTABLE, "render", "--check", tmp_path / "batched" / name], env=env, check=True, capture_output=True
         )
+
+
+def test_one_start_of_kustomize_patches_many_clusters_and_a_wrong_patch_fails_only_its_own(tmp_path, monkeypatch):
+    command, starts, build = [*write_fleet(tmp_path), tmp_path / "out", "--jobs", "1"], [], stage.build
+    run(*command)
+    clusters = [Repo(tmp_path / "out" / f"c{n}") for n in range(10)]
+    for number, cluster in enumerate(clusters):
+        cluster.write(*patch("Deployment", "tas", add("/spec/revisionHistoryLimit", number % 3)).popitem())
+    monkeypatch.setattr(stage, "build", lambda *arguments: starts.append(1) or build(*arguments))
+    assert (run(*command).stdout, len(starts)) == ("10 clusters: 10 updated.\n", 1)
+    assert [one.one("Deployment", "tas")["spec"]["revisionHistoryLimit"] for one in clusters] == [0, 1, 2] * 3 + [0]
+    clusters[4].run("render", "--check")
+    for cluster, path in zip(clusters, ("/spec/minReadySeconds", "/no/such/field"), strict=False):
+        cluster.write(*patch("Deployment", "tas", add(path, 1)).popitem())
+    result = run(*command, code=2)
+    assert result.stdout == "10 clusters: 1 failed, 8 unchanged, 1 updated. Failed: c1.\n"
+    assert "patches/kustomization.yaml:4" in result.stderr
 
 
 def test_an_unchanged_cluster_is_skipped_and_any_change_is_seen(cache, tmp_path, monkeypatch):
@@ -254,6 +274,18 @@ def test_the_first_commit_honours_the_users_git(new, tmp_path, monkeypatch, way)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(mine.root / "settings"))
     assert git(new(commit=True).root, "log", "--format=%an %ce") == "Platform platform@example.invalid"
     assert (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("attribute", ["filter=upper", "working-tree-encoding=ISO-8859-1", "ident"])
+def test_the_first_commit_holds_a_file_only_as_git_converts_it(tmp_path, monkeypatch, attribute):
+    text, settings = "é $Id: old $ secret\n", '[filter "upper"]\nclean=tr a-z A-Z\n'
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(Repo(tmp_path).write("settings", settings).root / "settings"))
+    top = Repo(tmp_path / "top").write(".gitattributes", f"note {attribute}\n").write("note", text).root
+    first_commit(top, "main", "First", [".gitattributes", "note"], [])
+    assert git(top, "rev-parse", "HEAD:note") == git(top, "hash-object", "note")
+    assert git(top, "hash-object", "--no-filters", "note") not in git(
+        top, "cat-file", "--batch-check", "--batch-all-objects"
+    )
 
 
 def test_the_charts_for_renovate_are_those_of_each_cluster(new, monkeypatch):

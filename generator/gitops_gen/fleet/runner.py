@@ -1,4 +1,4 @@
-"""Running a task over many clusters: on all cores, and with one Helm process for many of them."""
+"""Running a task over many clusters: on all cores, and with one start of Helm or Kustomize for many of them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from gitops_gen.fleet.stamps import Stamp
 from gitops_gen.fleet.tasks import Result, Task
 from gitops_gen.fleet.workers import map_in_processes
 from gitops_gen.model.generated import Generated
-from gitops_gen.render import files, objects
+from gitops_gen.render import files, objects, patches
 from gitops_gen.render.ignored import ignored_files
 from gitops_gen.spec.git_place import misplaced
 from gitops_gen.support import charts, programs
@@ -73,11 +73,17 @@ def _take_turn(task: Task, members: list[Member]) -> list[Result]:
                 draft = pipeline.begin(root, options, inherited.written)
                 drafts.append((member, stamp, draft, objects.releases(draft.build)))
         renderings = iter(charts.render_all([release for *_, releases in drafts for release in releases], threads=1))
+        waiting = []
         while drafts:  # each is let go of when it is done
             member, stamp, draft, releases = drafts.pop(0)
             own = list(islice(renderings, len(releases)))
             with _failing_alone(member, results):
-                generated = pipeline.finish(draft, own)
+                waiting.append((member, stamp, draft, pipeline.with_charts(draft, own)))
+        patches.run_together(unpatched for *_, unpatched in waiting)
+        while waiting:
+            member, stamp, draft, unpatched = waiting.pop(0)
+            with _failing_alone(member, results):
+                generated = pipeline.finish(draft, unpatched)
                 if generated.build.config.keys["gitops"]["path"] != member.place:  # spares a run of git
                     generated = generated.with_warnings(misplaced(member.root, generated.build.config, in_fleet=True))
                 ignored = _ignored(member, generated)

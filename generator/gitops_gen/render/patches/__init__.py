@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
+from gitops_gen.errors import GitopsGenError
 from gitops_gen.model.build import Build
 from gitops_gen.render.hooks.old_targets import retarget
 from gitops_gen.render.patches.component import Components, Source, read_components
@@ -12,18 +15,46 @@ from gitops_gen.render.patches.patch import Patch
 from gitops_gen.spec import Config
 from gitops_gen.support import paths
 
-__all__ = ["apply", "files_read"]
+if TYPE_CHECKING:
+    from gitops_gen.render.patches.tracking import Trip
+
+__all__ = ["Unpatched", "apply", "files_read", "prepare", "run_together"]
 
 
-def apply(build: Build) -> Build:
+class Unpatched(NamedTuple):
+    """A build that waits for Kustomize. It has no trip if there is nothing to apply."""
+
+    build: Build
+    trip: Trip | None
+    overlays: list[Source]
+
+
+def prepare(build: Build) -> Unpatched:
     sources = list(_overlays(build.config))
     components = read_components([*sources, *_own(build.config)])
     build = build.with_warnings(components.advice)
     if not components.tops:
-        return build
+        return Unpatched(build, None, sources)
+    from gitops_gen.render.patches.results import trip_of
+
+    return Unpatched(build, trip_of(build, _with_hooks_in_reach(components, build)), sources)
+
+
+def run_together(waiting: Iterable[Unpatched]) -> None:
+    """Do ahead, in few starts of Kustomize, as much as possible of what `apply` would do for each."""
+    if jobs := [job for one in waiting if one.trip for job in one.trip.jobs_to_share()]:
+        from gitops_gen.render.patches.together import answer
+
+        with contextlib.suppress(GitopsGenError, OSError):  # `apply` meets the same, and reports it for its cluster
+            answer(jobs)
+
+
+def apply(unpatched: Unpatched) -> Build:
+    if not unpatched.trip:
+        return unpatched.build
     from gitops_gen.render.patches.results import run_over
 
-    return run_over(build, _with_hooks_in_reach(components, build), sources)
+    return run_over(unpatched.build, unpatched.trip, unpatched.overlays)
 
 
 def _with_hooks_in_reach(components: Components, build: Build) -> Components:

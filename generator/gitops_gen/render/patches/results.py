@@ -16,7 +16,7 @@ from gitops_gen.render.patches.component import Components, Source, read_compone
 from gitops_gen.render.patches.merge_keys import kind_of
 from gitops_gen.render.patches.misses import idle_images, unmatched
 from gitops_gen.render.patches.patch import Patch
-from gitops_gen.render.patches.tracking import Tracked, track
+from gitops_gen.render.patches.tracking import Tracked, Trip, track
 from gitops_gen.support.kube import definitions
 from gitops_gen.support.kube.merge import without_nulls
 from gitops_gen.support.kube.objects import Obj, annotations_of, identity, labels_of, with_metadata
@@ -24,15 +24,24 @@ from gitops_gen.support.kube.objects import Obj, annotations_of, identity, label
 _PILLARS = ("Cluster", "ClusterClass", "Namespace")
 
 
-def run_over(build: Build, components: Components, overlays: list[Source]) -> Build:
-    placed = [
+def trip_of(build: Build, components: Components) -> Trip:
+    objects = [manifest.body for _, manifest in _placed(build)]
+    return Trip(objects, components, definitions.nearest_minor(build.config.version))
+
+
+def _placed(build: Build) -> list[tuple[Deliverable, Manifest]]:
+    return [
         (deliverable, manifest)
         for deliverable in build.deliverables
         for manifest in deliverable.manifests
         if manifest.verbatim is None
     ]
+
+
+def run_over(build: Build, trip: Trip, overlays: list[Source]) -> Build:
+    placed, components = _placed(build), trip.components
     objects, minor = [manifest.body for _, manifest in placed], definitions.nearest_minor(build.config.version)
-    (results, hits, lists), patches = _beneath_settings(placed, components, overlays, build)
+    (results, hits, lists), patches = _beneath_settings(placed, trip, overlays, build)
     problems = [unmatched(patch, build) for number, patch in enumerate(patches) if number not in hits]
     problems += idle_images(components, [*objects, *(result.body for result in results)])
     returned, added = {}, []
@@ -72,11 +81,11 @@ def run_over(build: Build, components: Components, overlays: list[Source]) -> Bu
 
 
 def _beneath_settings(
-    placed: list[tuple[Deliverable, Manifest]], components: Components, overlays: list[Source], build: Build
+    placed: list[tuple[Deliverable, Manifest]], trip: Trip, overlays: list[Source], build: Build
 ) -> tuple[Tracked, list[Patch]]:
     """Patch the objects. If a setting is then changed, undo what the overlays did to it, but not what patches/ did."""
     objects, minor = [manifest.body for _, manifest in placed], definitions.nearest_minor(build.config.version)
-    tracked = track(objects, components, minor)
+    components, tracked = trip.components, trip.tracked()
     count = sum(top.source in overlays for top in components.tops)
     if count and (restoring := precedence.restoring(tracked.results, placed, build)):
         if count < len(components.tops):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -33,18 +34,10 @@ def kustomize(objects: list[Obj], components: Components, contents: dict[str, Ob
             refuse_conflict(saved := path.read_bytes(), label)
             yamlio.check_aliases(saved, label)
             _write(top / "in" / label, as_text(saved))
-        for label, kustomization in components.all.items():
-            _write(top / "in" / label / kustomization.file, yamlio.dump(contents[label]).encode())
+        write_components(top / "in", components, contents)
         _write(top / "objects.yaml", yamlio.dump_all(objects).encode())
-        _write(top / "openapi.json", json.dumps(openapi).encode())
-        wrapper = {
-            "resources": ["objects.yaml"],
-            "components": [f"in/{component.source.label()}" for component in components.tops],
-            "openapi": {"path": "openapi.json"},
-            "sortOptions": {"order": "fifo"},
-        }
-        _write(top / "kustomization.yaml", yamlio.dump(wrapper).encode())
-        done = programs.run([programs.find("kustomize"), "build", "."], cwd=top, env=_ENVIRONMENT)
+        tops = [f"in/{component.source.label()}" for component in components.tops]
+        done = build(top, {"resources": ["objects.yaml"], "components": tops}, openapi)
         if done.returncode or (objects and DIRECTIVE not in str(contents)):  # a patch may delete every object
             answered(done)
         if done.returncode:
@@ -53,6 +46,18 @@ def kustomize(objects: list[Obj], components: Components, contents: dict[str, Ob
     if reason := next(filter(None, map(malformed, patched)), ""):
         raise KustomizeError(f"the result is not an object: {reason}")
     return patched
+
+
+def write_components(folder: Path, components: Components, contents: dict[str, Obj]) -> None:
+    for label, kustomization in components.all.items():
+        _write(folder / label / kustomization.file, yamlio.dump(contents[label]).encode())
+
+
+def build(top: Path, kustomization: Obj, openapi: Obj) -> subprocess.CompletedProcess[bytes]:
+    fixed = {"openapi": {"path": "openapi.json"}, "sortOptions": {"order": "fifo"}}
+    _write(top / "openapi.json", json.dumps(openapi).encode())
+    _write(top / "kustomization.yaml", yamlio.dump(kustomization | fixed).encode())
+    return programs.run([programs.find("kustomize"), "build", "."], cwd=top, env=_ENVIRONMENT)
 
 
 def entry(patch: Patch) -> dict[str, Any]:

@@ -11,7 +11,10 @@ from gitops_gen.render.patches.merge_keys import Kind, Lists, merged_lists, open
 from gitops_gen.render.patches.runs import Run
 from gitops_gen.render.patches.stage import MARK, KustomizeError, entry, kustomize, marker
 from gitops_gen.render.patches.stand_ins import StandIns
+from gitops_gen.render.patches.together import Job
 from gitops_gen.support.kube.objects import Obj, annotations_of, identity, maps_at, with_metadata
+
+Marks = dict[int, list[int]]  # for the number in a mark, the patches that it stands for
 
 _INDEX = "gitops-gen/index"
 # With no other fields than these, only a patch can change a name.
@@ -38,65 +41,84 @@ class Tracked(NamedTuple):
 
 
 def track(objects: list[Obj], components: Components, minor: int) -> Tracked:
-    planned = runs.divided(objects, components)
-    given = {position for run in planned for position in run.positions}
-    results = [Patched(obj, position, set()) for position, obj in enumerate(objects) if position not in given]
-    trip, hits = _Trip(objects, sorted(given), components, minor), set[int]()
-    for run in planned:
-        found = trip.patched(run)
-        lost = set(run.positions) - {result.source for result in found}
-        # Such an object was deleted, or its annotations were replaced, and the marks went too.
-        marked = {one.source: one.patches for one in trip.run(run, 0) if one.source in lost} if lost else {}
-        hits.update(*(result.patches for result in found), *marked.values())
-        sources = {identity(objects[position]): position for position in lost}
-        for result in found:
-            if result.source is None and (source := sources.get(identity(result.body))) is not None:
-                results.append(Patched(result.body, source, result.patches | marked.get(source, set())))
-            elif result.source is not None or run.is_first:  # every whole run makes the new objects again
-                results.append(result)
-    return Tracked(results, hits, trip.lists)
+    return Trip(objects, components, minor).tracked()
 
 
-class _Trip:
-    """What all runs share: the lists that merge, and the objects and patches with their stand-ins."""
+class Trip:
+    """The runs for some objects, and what they share: the lists that merge, and the stand-ins."""
 
-    def __init__(self, objects: list[Obj], positions: list[int], components: Components, minor: int) -> None:
-        self._objects, self._components = objects, components
-        patches = components.patches
+    def __init__(self, objects: list[Obj], components: Components, minor: int) -> None:
+        self._objects, self.components = objects, components
+        self._runs, patches = runs.divided(objects, components), components.patches
         self._keeps_names = components.fields <= _KEEP_NAMES and not any(patch.renames for patch in patches)
         self.lists = merged_lists(
             [*objects, *components.added], [*patches, *components.in_transformers], minor, by_name=self._keeps_names
         )
         self._stand_ins = StandIns(self.lists)
-        self._tagged = {one: _tagged(self._stand_ins.for_object(objects[one]), one) for one in positions}
+        given = sorted({position for run in self._runs for position in run.positions})
+        self._tagged = {one: _tagged(self._stand_ins.for_object(objects[one]), one) for one in given}
         self._patches = [
             (label, self._stand_ins.for_patch(patch)) for label, one in components.all.items() for patch in one.patches
         ]
         self._fields = {label: self._fields_of(one) for label, one in components.all.items()}
+        self._ahead: dict[int, tuple[Job, Marks]] = {}  # by the place of the run
 
-    def patched(self, run: Run) -> list[Patched]:
+    def jobs_to_share(self) -> list[Job]:
+        """The runs that can be done together with those of other clusters. `tracked` uses the results they get."""
+        shared = (place for place, run in enumerate(self._runs) if self._keeps_names and not run.is_whole)
+        self._ahead = {place: self._job(self._runs[place], len(self._runs[place].numbers)) for place in shared}
+        return [job for job, _ in self._ahead.values()]
+
+    def tracked(self) -> Tracked:
+        objects, hits = self._objects, set[int]()
+        results = [
+            Patched(obj, position, set()) for position, obj in enumerate(objects) if position not in self._tagged
+        ]
+        for place, run in enumerate(self._runs):
+            job, marks = self._ahead.pop(place, (None, {}))
+            found = self._read(job.result, marks) if job and job.result is not None else self._patched(run)
+            lost = set(run.positions) - {result.source for result in found}
+            # Such an object was deleted, or its annotations were replaced, and the marks went too.
+            marked = {one.source: one.patches for one in self._run(run, 0) if one.source in lost} if lost else {}
+            hits.update(*(result.patches for result in found), *marked.values())
+            sources = {identity(objects[position]): position for position in lost}
+            for result in found:
+                if result.source is None and (source := sources.get(identity(result.body))) is not None:
+                    results.append(Patched(result.body, source, result.patches | marked.get(source, set())))
+                elif result.source is not None or run.is_first:  # every whole run makes the new objects again
+                    results.append(result)
+        return Tracked(results, hits, self.lists)
+
+    def _patched(self, run: Run) -> list[Patched]:
         """Kustomize does not say which patch failed, so on failure find the first with which it does."""
         passing, failing = -1, len(run.numbers)  # how many patches
         try:
-            return self.run(run, failing)
+            return self._run(run, failing)
         except KustomizeError as error:
             reason, before = str(error), []
         while failing - passing > 1:
             middle = (passing + failing) // 2
             try:
-                passing, before = middle, self.run(run, middle)
+                passing, before = middle, self._run(run, middle)
             except KustomizeError as error:
                 failing, reason = middle, str(error)
         if not failing:
-            raise InputError(Problem(f"Kustomize: {reason}", self._components.location))
+            raise InputError(Problem(f"Kustomize: {reason}", self.components.location))
         number = run.numbers[failing - 1]
-        patch, aimed_at = self._components.patches[number], (one.body for one in before if number in one.patches)
+        patch, aimed_at = self.components.patches[number], (one.body for one in before if number in one.patches)
         raise InputError(shapes.mismatch(patch, aimed_at) or Problem(f"Kustomize: {reason}", patch.at))
 
-    def run(self, run: Run, count: int) -> list[Patched]:
+    def _run(self, run: Run, count: int) -> list[Patched]:
+        job, marks = self._job(run, count)
+        return self._read(kustomize(job.objects, job.components, job.contents, job.openapi), marks)
+
+    def _read(self, bodies: list[Obj], marks: Marks) -> list[Patched]:
+        return [_result(self._stand_ins.restored(body), marks) for body in bodies]
+
+    def _job(self, run: Run, count: int) -> tuple[Job, Marks]:
         """Apply the first `count` of the run's patches. Whatever any of them aims at is marked."""
-        contents, marks = {}, dict[int, list[int]]()
-        for label in self._components.all:
+        contents, marks = {}, Marks()
+        for label in self.components.all:
             own = [(place, number) for place, number in enumerate(run.numbers) if self._patches[number][0] == label]
             applied = [(number, self._patches[number][1]) for place, number in own if place < count]
             entries = []
@@ -106,8 +128,7 @@ class _Trip:
             entries += [marker(number, self._patches[number][1]) for place, number in own if place >= count]
             contents[label] = self._fields_in(run, label) | {"patches": entries}
         objects = [self._tagged[position] for position in run.positions]
-        bodies = kustomize(objects, self._components, contents, openapi(self.lists))
-        return [_result(self._stand_ins.restored(body), marks) for body in bodies]
+        return Job(objects, self.components, contents, openapi(self.lists)), marks
 
     def _fields_of(self, kustomization: Kustomization) -> dict[str, Any]:
         fields = kustomization.other_fields
@@ -132,7 +153,7 @@ def _tagged(obj: Obj, index: int) -> Obj:
     return with_metadata(obj, annotations=annotations_of(obj) | {_INDEX: str(index)})
 
 
-def _result(body: Obj, marks: dict[int, list[int]]) -> Patched:
+def _result(body: Obj, marks: Marks) -> Patched:
     notes = annotations_of(body)
     own = {key: value for key, value in notes.items() if not key.startswith((MARK, _INDEX))}
     firsts = (int(key.removeprefix(MARK)) for key in notes if key.startswith(MARK))

@@ -39,6 +39,11 @@ def do(folder: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
     return done.stdout
 
 
+def says_anything(folder: Path, *arguments: str) -> bool:
+    done = _try(folder, *arguments)
+    return bool(done.returncode or done.stdout or done.stderr)
+
+
 def _failure(folder: Path, done: subprocess.CompletedProcess[bytes]) -> HostError:
     """git follows some causes with advice, whose last line alone would say nothing."""
     if locked := re.search(rb"^.*\.lock'?: File exists", done.stderr, re.MULTILINE):
