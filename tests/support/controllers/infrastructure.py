@@ -22,6 +22,7 @@ class Infrastructure(threading.Thread):
         self.stopped = threading.Event()
         self.needs_cni = True
         self.runs_static_pods = False  # with these and an external etcd, a control plane can become ready
+        self.may_boot = lambda _machine: True
         self.booting = threading.Lock()
         self._done = set()
 
@@ -47,7 +48,7 @@ class Infrastructure(threading.Thread):
         for machine in self.management.all("Machine"):
             state = (machine["metadata"]["uid"], ready)
             has_data = dig(machine, "spec", "bootstrap", "dataSecretName")
-            if has_data and state not in self._done:
+            if has_data and state not in self._done and self.may_boot(machine):
                 self._boot(machine, ready)
                 self._done.add(state)
 
