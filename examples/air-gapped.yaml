@@ -1,4 +1,4 @@
-# A cluster on vSphere that reaches only the company's own servers. docs/air-gapped.md says how to fill the mirrors.
+# A cluster on vSphere that reaches only the company's own servers. docs/guides/air-gapped.md says how to fill the mirrors.
 apiVersion: gitops-gen/v1
 kind: ClusterConfig
 name: plant

@@ -22,7 +22,7 @@ from gitops_gen.support import yamlio
 from support.programs import program
 from support.repo import EXAMPLES, EXECUTABLE, PROJECT
 
-PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")])
+PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)([^\n]*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 IDENTITY = {
     f"GIT_{who}_{what}": "docs@example.invalid" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")

@@ -1,4 +1,4 @@
-"""docs/configuration.md is derived from the schema, from its marker on. `--update-golden` rewrites it."""
+"""docs/reference/configuration.md is derived from the schema, from its marker on. `--update-golden` rewrites it."""
 
 from yamale import validators as yamale
 
@@ -9,7 +9,7 @@ from gitops_gen.spec.schema.validators import Choice, Flags, Scalar, Values
 from support.repo import PROJECT
 
 PAGE, MARKER = (
-    PROJECT / "docs" / "configuration.md",
+    PROJECT / "docs/reference/configuration.md",
     "<!-- The rest is derived from the schema by tests/test_reference.py. -->\n",
 )
 PER_PROVIDER = ("provider", "machine")

@@ -34,7 +34,7 @@ def test_a_verifier_that_knows_only_the_published_documents_accepts_the_pods_tok
         (tmp_path / "kubeconfig").write_text(json.dumps(cluster.kubeconfig()))
         env = {"PATH": f"{program('kubectl').parent}:/usr/bin:/bin", "KUBECONFIG": "kubeconfig", "HOME": "."}
         subprocess.run(
-            ["sh", "-ec", script_in("catalogue.md", "Publish the issuer")], cwd=tmp_path, env=env, check=True
+            ["sh", "-ec", script_in("reference/catalogue.md", "Publish the issuer")], cwd=tmp_path, env=env, check=True
         )
         for path in (path for path in (tmp_path / "issuer").rglob("*") if path.is_file()):
             site.pages[f"/prod/{path.relative_to(tmp_path / 'issuer')}"] = ("application/json", path.read_bytes())

@@ -1,4 +1,4 @@
-"""The table of hooks in docs/charts.md."""
+"""The table of hooks in docs/reference/charts.md."""
 
 import re
 

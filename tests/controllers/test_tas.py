@@ -103,7 +103,7 @@ def test_a_metric_decides_where_pods_land_and_how_nodes_are_labelled(new, rig):
 
 
 def test_tas_needs_a_restart_when_a_policy_loses_a_namespace_or_a_strategy(new, rig):
-    """The limits that docs/telemetry.md gives."""
+    """The limits that docs/reference/telemetry.md gives."""
     stack = three_nodes(rig, new(CLUSTER))
     api = stack.cluster.api
     stack.exporters["c"].text = report(95)

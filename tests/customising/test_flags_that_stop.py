@@ -83,7 +83,7 @@ def test_the_real_api_server_stops_on_each(rig):
 
 def test_the_manuals_audit_log_works(new, rig):
     repo = new()
-    manual = (PROJECT / "docs" / "customising.md").read_text()
+    manual = (PROJECT / "docs/reference/customising.md").read_text()
     for name, text in re.findall(r'```yaml title="(audit/.*?)"\n(.*?)```', manual, re.DOTALL):
         repo.write(name, text)
     assert repo.set("overlays+=[./audit]").run("render").stderr == ""

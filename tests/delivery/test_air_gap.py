@@ -113,7 +113,7 @@ def test_the_manuals_commands_fill_a_real_registry(new, rig, tmp_path):
             )
             plain = f'helm() {{ {program("helm")} "$@" --plain-http; }}\ngitops-gen() {{ {shlex.join(EXECUTABLE)} "$@"; }}\n'
             subprocess.run(
-                ["bash", "-ec", plain + script_in("air-gapped.md", "Copy the charts")], cwd=repo.root, check=True
+                ["bash", "-ec", plain + script_in("guides/air-gapped.md", "Copy the charts")], cwd=repo.root, check=True
             )
             server.requests.clear()
             repo.run("vendor")

@@ -75,7 +75,7 @@ def test_the_backup_job_takes_a_snapshot_that_the_manual_restores(cluster, rig, 
     workload.kubectl("delete", "secret", "before")
     workload.kubectl("create", "secret", "generic", "after")
     subprocess.run([*plane.ssh, "cat >/var/lib/snapshot.db"], input=snapshot.read_bytes(), check=True, timeout=600)
-    plane.run(script_in("production.md", "Restore a snapshot"))
+    plane.run(script_in("guides/backup-and-restore.md", "Restore a snapshot"))
     cluster.eventually("the old Secret", lambda: "before" not in workload.kubectl("get", "secrets"))
     assert workload.kubectl("get", "secret", "before", "--template={{.data.word | base64decode}}") == "marmalade"
     with pytest.raises(CommandError, match="NotFound"):

@@ -313,7 +313,7 @@ def test_the_server_takes_the_docker_cluster_without_the_mirror(new, rig, crds):
 def test_gcps_readme_lets_only_the_dry_run_of_cluster_api_past_the_webhook(new, rig, crds, tmp_path):
     repo, server = new(on("gcp"), commit=True), rig.api_server()
     (command,) = re.findall(r"```sh\n(kubectl patch validatingwebhook.*?)```", repo.read("README.md"), re.DOTALL)
-    assert command in (PROJECT / "docs" / "providers.md").read_text()
+    assert command in (PROJECT / "docs/reference/providers.md").read_text()
     group = "infrastructure.cluster.x-k8s.io"
     server.install([crds[group, "GCPMachineTemplate"]])
     template = repo.machines.control_plane.machine | {"metadata": {"name": "copy", "namespace": "default"}}

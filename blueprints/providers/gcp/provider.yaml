@@ -16,7 +16,7 @@ machineTypes:
   gpu: (a[2-4]x?|g[24])-.+
 newMachineTemplateNote: >-
   The gcp provider's webhook refuses a new machine template, and every later change then waits. Unless you have done
-  so, patch that webhook on the management cluster before you merge: see "gcp" in gitops-gen's docs/providers.md.
+  so, patch that webhook on the management cluster before you merge: see "gcp" in gitops-gen's docs/reference/providers.md.
 immutable:
   - project
   - region

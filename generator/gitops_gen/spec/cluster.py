@@ -16,4 +16,4 @@ class ClusterSpec:
     config: Config
     topology: Topology
     addons: Mapping[str, Addon]  # those that are on. Nothing else decides that
-    context: dict[str, Any]  # what blueprint templates see; docs/customising.md describes it
+    context: dict[str, Any]  # what blueprint templates see; docs/reference/customising.md describes it

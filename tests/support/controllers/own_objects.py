@@ -70,7 +70,7 @@ def _write_chart(repo, tag):
 
 
 def update_what_is_not_simply_applied(life):
-    """Each value is the one that docs/charts.md or docs/review.md gives for the engine."""
+    """Each value is the one that docs/reference/charts.md or docs/reference/review.md gives for the engine."""
     workload, is_flux = life.api.workload, life.engine.name == "flux"
 
     def state():

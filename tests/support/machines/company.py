@@ -23,7 +23,7 @@ def create_secret(management, namespace):
     if management.find("Secret", namespace, "company"):
         return
     with temporary_folder() as folder:
-        script = script_in("production.md", "Encryption at rest") + "cat config.yaml"
+        script = script_in("reference/control-plane.md", "Encryption at rest") + "cat config.yaml"
         encryption = subprocess.run(["sh", "-c", script], cwd=folder, check=True, capture_output=True, text=True).stdout
     management.put(
         "Secret", namespace, "company", stringData={"config.yaml": encryption, "ca.crt": authority().ca.read_text()}

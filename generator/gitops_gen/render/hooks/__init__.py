@@ -1,4 +1,4 @@
-"""A chart's hooks, where Helm is not there to run them. docs/charts.md has the rules as a table.
+"""A chart's hooks, where Helm is not there to run them. docs/reference/charts.md has the rules as a table.
 
 A hook goes through patches/ as the chart wrote it. `select` then makes it an ordinary object, so that no engine
 orders anything and nothing can wait for nodes that wait for the CNI. A Job or a Pod, here called a run, runs again by
