@@ -1,4 +1,4 @@
-"""The bundled blueprint, with a repository's own laid over it file by file."""
+"""The bundled blueprint, and the files with which a repository overrides it one by one."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
 
 Context = Mapping[str, Any]
-MADE_ELSEWHERE = ("existing", "imported")  # the providers whose machines no template of ours makes
+MADE_ELSEWHERE = ("existing", "imported")  # the providers whose machines no bundled template creates
 
 
 class Blueprint:
-    """Files by name. Templates reach only these, so they cannot read anything else."""
+    """A blueprint's files by name. Templates can reach only these files, so they cannot read anything else."""
 
     def __init__(self, files: dict[str, tuple[Path, str]]) -> None:
-        self._files = files  # by name: the path, and what messages call it
+        self._files = files  # for each name, the path and the label that messages use
         self._texts: dict[str, str] = {}
         self._nodes: dict[str, Node] = {}
         self._listings: dict[str, list[str]] = {}
@@ -40,7 +40,10 @@ class Blueprint:
 
     @staticmethod
     def of(root: Path, shared: str = "") -> Blueprint:
-        """The blueprint of the repository at `root`. Its folder `shared` lies between the bundled one and its own."""
+        """Return the blueprint of the repository at `root`.
+
+        Files in the folder `shared` override the bundled ones, and the repository's own blueprint overrides both.
+        """
         own_files = {
             label.removeprefix(f"{folder}/"): (root / label, label)
             for folder in filter(None, (shared, paths.OWN_BLUEPRINT))
@@ -48,7 +51,7 @@ class Blueprint:
         }
         if not own_files:
             return Blueprint.bundled()
-        # A provider of the user's that makes machines gets nothing from ours of the same name, which make none.
+        # A user's provider that creates machines inherits nothing from a bundled namesake, which creates none.
         taken = tuple(
             f"providers/{name}/" for name in MADE_ELSEWHERE if f"providers/{name}/machine.yaml.j2" in own_files
         )
@@ -68,15 +71,15 @@ class Blueprint:
         return self._files[name][0]
 
     def label(self, name: str) -> str:
-        """What messages call the file."""
+        """Return the name by which messages refer to the file."""
         return self._files[name][1]
 
     def own_labels(self) -> list[str]:
-        """The paths in the repository of the files that are not bundled."""
+        """Return the paths in the repository of the files that are not bundled."""
         return [label for _, label in self._files.values() if not label.startswith(BUNDLED)]
 
     def under(self, folder: str) -> list[str]:
-        """The names of all files below `folder`, sorted."""
+        """Return the names of all files below `folder`, sorted."""
         if folder not in self._listings:
             self._listings[folder] = sorted(name for name in self._files if name.startswith(f"{folder}/"))
         return self._listings[folder]
@@ -88,11 +91,14 @@ class Blueprint:
         return list(self._listings[key])
 
     def templates(self, folder: str, suffix: str = ".yaml.j2") -> list[str]:
-        """The templates below `folder`, in order. A name that starts with `_` is only for other templates."""
+        """Return the templates below `folder`, sorted.
+
+        A name that starts with `_` is left out, because only other templates use such a file.
+        """
         return [name for name in self.under(folder) if name.endswith(suffix) and "/_" not in name]
 
     def source(self, name: str) -> str:
-        """The text of a file, not rendered."""
+        """Return the text of a file, not rendered."""
         if name not in self._texts:
             if not self.has(name):
                 raise jinja2.TemplateNotFound(name)
@@ -100,7 +106,7 @@ class Blueprint:
         return self._texts[name]
 
     def mapping(self, name: str) -> Node:
-        """A plain YAML file that holds a map. A file that is absent is an empty one."""
+        """Return the map in a plain YAML file, or an empty map if the file is absent."""
         if name not in self._nodes:
             data, label = (yamlio.read_bytes(*self._files[name]), self.label(name)) if self.has(name) else (b"", name)
             self._nodes[name] = yamlio.read_mapping(data, label)
@@ -110,11 +116,11 @@ class Blueprint:
         return dict(self.mapping(f"providers/{provider}/provider.yaml").plain())
 
     def origin_of(self, provider: str) -> str:
-        """Where the machines of the provider's clusters come from: `generated`, `imported` or `existing`."""
+        """Return where the machines of the provider's clusters come from: `generated`, `imported` or `existing`."""
         return self.mapping(f"providers/{provider}/provider.yaml").text_at("origin") or "generated"
 
     def namespace_prefixes(self) -> set[str]:
-        """What the namespaces of all providers' controllers start with, since they may share a management cluster."""
+        """Return the namespace prefixes of all providers' controllers, which may share a management cluster."""
         prefixes = {
             blueprint.mapping(f"providers/{provider}/provider.yaml").text_at("namespacePrefix")
             for blueprint in (Blueprint.bundled(), self)
@@ -134,12 +140,13 @@ class Blueprint:
             tokens.values.reset(previous)
 
     def document(self, name: str, context: Context) -> Any:
-        """Render a YAML template of one document. If that comes out empty, it is an empty map."""
+        """Render a YAML template that must give one document. Empty output counts as an empty map."""
         if not self.has(name):
             raise jinja2.TemplateNotFound(name)
         first, *others = self.documents(name, context) or [{}]
         if others:
-            raise InputError(Problem("this template must give one YAML document", Location(self.label(name))))
+            message = "this template must give one YAML document, but gives several"
+            raise InputError(Problem(message, Location(self.label(name))))
         return first
 
     def map(self, name: str, context: Context) -> dict[str, Any]:

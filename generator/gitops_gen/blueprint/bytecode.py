@@ -1,4 +1,4 @@
-"""Keeping compiled templates between runs. Compiling them is half the time of one render."""
+"""A cache of compiled templates between runs. Compiling them takes half the time of one render."""
 
 from __future__ import annotations
 
@@ -16,10 +16,11 @@ from gitops_gen.support.paths import cache_dir
 
 
 class CompiledTemplates(jinja2.BytecodeCache):
-    """An entry is named for all that it depends on: the template's text and name, and the engine."""
+    """Jinja's bytecode cache on disk. An entry's name is a hash of the template's text and name, and of the engine."""
 
     def __init__(self) -> None:
-        self._folder = cache_dir() / "templates"  # settled here, because the skeleton changes the working directory
+        # The folder is looked up now, because the skeleton changes the working directory later.
+        self._folder = cache_dir() / "templates"
 
     def load_bytecode(self, bucket: Bucket) -> None:
         if content := read_entry(self._folder / _name(bucket)):

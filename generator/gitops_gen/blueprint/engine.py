@@ -23,10 +23,10 @@ from gitops_gen.support.kube.merge import merge_values, without_nulls
 from gitops_gen.support.kube.names import shorten, slug
 from gitops_gen.support.kube.objects import dig
 
-BUNDLED = "<blueprints>/"  # what messages put before the name of a file of ours
-# These capture output, which at that point holds tokens in place of values.
+BUNDLED = "<blueprints>/"  # the prefix of a bundled file's name in messages
+# These nodes capture output, which at that point holds tokens in place of values.
 _CAPTURING = (nodes.Macro, nodes.CallBlock, nodes.FilterBlock, nodes.AssignBlock, nodes.Block)
-_CALLED = "()"  # put after the name of a map's method where a template calls it
+_CALLED = "()"  # appended to the name of a map's method where a template calls the method
 
 
 @jinja2.pass_context
@@ -37,7 +37,10 @@ def _mirror(context: Any, image: str) -> str:
 
 @jinja2.pass_context
 def _or_stop(context: Any, command: str, first_ending: str = "") -> str:
-    """Machines of the first edition keep their command, with `first_ending`, as a new byte would replace them."""
+    """Return `command`, made to stop the bootstrap if it fails.
+
+    In edition 1 the command only gets `first_ending`, because any changed byte would replace the machines.
+    """
     return command + first_ending if context["config"]["edition"] == 1 else quoting.or_stop(command)
 
 
@@ -62,7 +65,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
 
 
 class TextEnvironment(ImmutableSandboxedEnvironment):
-    """Renders plain text, such as Markdown or a script."""
+    """The environment that renders plain text, such as Markdown or a script."""
 
     def __init__(self, loader: jinja2.BaseLoader, **options: Any) -> None:
         super().__init__(
@@ -82,17 +85,23 @@ class TextEnvironment(ImmutableSandboxedEnvironment):
         self._verdicts: dict[tuple[type, str], bool] = {}
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each render copies these, which is slow for Jinja's ChainMap. Ours are all set before a template loads."""
+        """Return the globals as a plain dict, because each render copies them and Jinja's ChainMap is slow to copy.
+
+        No global is missed, since all are set before a template loads.
+        """
         return {**self.globals, **(d or {})}
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        """The sandbox judges by the type and the name, with many slow checks."""
+        """Return the sandbox's verdict, cached by type and name.
+
+        Its many checks are slow, and depend on nothing else.
+        """
         if (key := (type(obj), attr)) not in self._verdicts:
             self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
         return self._verdicts[key]
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """A map's keys come before its methods, so that `addon.values` is the key. `addon.values()` is the method."""
+        """Look up a map's keys before its methods: `addon.values` is the key, and `addon.values()` is the method."""
         if attribute.endswith(_CALLED):
             return super().getattr(obj, attribute.removesuffix(_CALLED))
         if type(obj) is dict and attribute in obj:
@@ -110,7 +119,7 @@ class TextEnvironment(ImmutableSandboxedEnvironment):
 
 
 class YamlEnvironment(TextEnvironment):
-    """Renders YAML with a token for every expression."""
+    """The environment that renders YAML, and prints a token in place of each expression."""
 
     def __init__(self, loader: jinja2.BaseLoader) -> None:
         super().__init__(loader, finalize=tokens.to_token, extensions=[tokens.LineMarks])
@@ -120,14 +129,17 @@ class YamlEnvironment(TextEnvironment):
     ) -> Any:
         tree = self.parse(source, name, filename)
         for node in tree.find_all(_CAPTURING):
-            message = "macros and blocks that capture output cannot be escaped; use include or document()"
+            message = (
+                "a YAML template cannot use macros or blocks that capture output, because their output cannot be "
+                "escaped; use include or document() instead"
+            )
             raise jinja2.TemplateSyntaxError(message, node.lineno, name, filename)
         return super().compile(tree, name, filename, *args, **options)
 
 
 @contextlib.contextmanager
 def located_errors(name: str) -> Iterator[None]:
-    """Report whatever goes wrong in the template `name` at its line."""
+    """Raise any failure in the template `name` as an InputError at the template's line."""
     paths.check_utf8(name)
     try:
         yield
@@ -135,7 +147,7 @@ def located_errors(name: str) -> Iterator[None]:
         raise
     except jinja2.TemplateSyntaxError as error:
         at = Location(error.filename or name, error.lineno)
-        raise InputError(Problem(error.message or "this is not valid Jinja", at)) from None
+        raise InputError(Problem(error.message or "this template is not valid Jinja", at)) from None
     except jinja2.TemplateNotFound as error:
         raise InputError(Problem(f"the blueprint has no file {error.name}", _place(error, name))) from None
     except OSError:
@@ -145,7 +157,10 @@ def located_errors(name: str) -> Iterator[None]:
 
 
 def _place(error: Exception, name: str) -> Location:
-    """The innermost template line. Jinja puts each into the traceback, under the name that the loader gave."""
+    """Return the innermost template line of the error.
+
+    Jinja puts each template line into the traceback, under the name that the loader gave.
+    """
     frames = (Location(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
     places = [at for at in frames if not at.file.startswith(("/", "<")) or at.file.startswith(BUNDLED)]
     return places[-1] if places else Location(name)

@@ -36,7 +36,7 @@ class _Whole(NamedTuple):
 
 
 class LineMarks(Extension):
-    """Ends each line of output with the template line that it came from, for YAML errors."""
+    """A Jinja extension that ends each output line with the template line that it came from, for YAML errors."""
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         for token in stream:
@@ -48,7 +48,7 @@ class LineMarks(Extension):
             yield Token(token.lineno, "data", "\n".join([*marked, last]))
 
 
-@jinja2.pass_context  # without it, Jinja would finalise constants once, at compile time
+@jinja2.pass_context  # without pass_context, Jinja would finalise constants once, at compile time
 def to_token(_context: object, value: Any) -> str:
     store = values.get()
     store.append(_plain(value))
@@ -56,7 +56,7 @@ def to_token(_context: object, value: Any) -> str:
 
 
 def documents(text: str, store: list[Any], name: str) -> list[Any]:
-    """The documents of a template's output, with `store` put in the tokens' places."""
+    """Return the documents of a template's output, with each token replaced by its value from `store`."""
     filled = (_fill(document, store) for document in _parse(text, name))
     return [document for document in filled if document is not _LEFT_OUT]
 
@@ -65,7 +65,7 @@ def _plain(value: Any) -> Any:
     if value is None or isinstance(value, str | bool | int | float):
         return value
     if isinstance(value, jinja2.Undefined | Version):
-        return str(value)  # which raises for an undefined name
+        return str(value)  # str() raises an error for an undefined name
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | Iterator):
@@ -92,7 +92,10 @@ def _unquoted(text: str) -> Any:
 
 
 def _fill(data: Any, store: list[Any]) -> Any:
-    """Whatever comes out empty is left out. A written `{}`, `[]` or `null` stays."""
+    """Return `data` with its tokens replaced, and without whatever comes out empty.
+
+    A written `{}`, `[]` or `null` stays.
+    """
     if isinstance(data, str):
         return _interpolate(data, store)
     if isinstance(data, _Whole):
@@ -115,5 +118,5 @@ def _interpolate(text: str, store: list[Any]) -> str:
 def _as_text(value: Any) -> str:
     if value is None or isinstance(value, dict | list):
         what = "none" if value is None else "a map" if isinstance(value, dict) else "a list"
-        raise TypeError(f"an expression inside text gave {what}")
+        raise TypeError(f"an expression inside text gave {what}, but must give text, a number or a boolean")
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,1 +1,1 @@
-"""What knows nothing of cluster.yaml: YAML, Kubernetes objects, charts, programs and paths."""
+"""The code that knows nothing of cluster.yaml: YAML, Kubernetes objects, charts, programs and paths."""

@@ -1,4 +1,4 @@
-"""The cache, which other runs of the tool may be reading or writing at the same time, and which may be damaged."""
+"""The cache on disk. Other runs of gitops-gen may use it at the same time, and its entries may be damaged."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from gitops_gen.errors import HostError, Problem
 
 
 def read_entry(path: Path) -> bytes | None:
-    """What `write_entry` put at `path`. An entry that is damaged, or that belongs under another name, is absent."""
+    """Return what `write_entry` put at `path`, or None if the entry is absent, damaged or written for another name."""
     try:
         seal, _, content = path.read_bytes().partition(b"\n")
     except OSError:
@@ -30,7 +30,7 @@ def _seal(path: Path, content: bytes) -> bytes:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see all of `content` or what was there before."""
+    """Write `content` to `path` so that a reader sees either all of it or the file's previous content."""
     draft = path.with_name(f".new-{os.urandom(8).hex()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -44,7 +44,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Let one process or thread at a time build `path`. The lock dies with its holder."""
+    """Let one process or thread at a time build `path`. The lock is released if its holder dies."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(path.with_name(f"{path.name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
@@ -58,5 +58,5 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def _unwritable(folder: Path, error: OSError) -> HostError:
-    message = f"cannot write to {folder}: {error.strerror}"
-    return HostError(Problem(message, hint="set GITOPS_GEN_CACHE to a folder that you can write to"))
+    message = f"gitops-gen cannot write to {folder}: {error.strerror}"
+    return HostError(Problem(message, hint="Set GITOPS_GEN_CACHE to a folder that you can write to."))

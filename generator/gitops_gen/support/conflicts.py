@@ -11,7 +11,7 @@ _CLOSING = re.compile(rb"^>{7,}(?: |\r?$)", re.MULTILINE)
 
 
 def conflict_line(content: bytes) -> int:
-    """The line at which the first conflict starts, or 0."""
+    """Return the line at which the first conflict starts, or 0."""
     opening = b"<<<<<<<" in content and _OPENING.search(content)
     if not (opening and _CLOSING.search(content, opening.end())):
         return 0
@@ -20,5 +20,5 @@ def conflict_line(content: bytes) -> int:
 
 def refuse_conflict(content: bytes, name: str) -> None:
     if line := conflict_line(content):
-        hint = "keep the lines that you want, and remove git's markers"
+        hint = "Keep the lines that you want, and remove git's conflict markers."
         raise InputError(Problem("this file has a merge conflict", Location(name, line), hint=hint))

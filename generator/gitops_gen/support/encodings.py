@@ -1,4 +1,4 @@
-"""What a text holds under base64, gzip, percent signs and backslashes."""
+"""Decoding what a text holds under base64, gzip, percent-encoding and backslash escapes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b'"': b'"'}
 
 
 def layers(content: bytes, depth: int = 3) -> Iterator[tuple[bytes, bytes]]:
-    """`content`, and all that decodes from it. Each comes after the part of `content` that it starts at, if any."""
+    """Yield `content` and everything that decodes from it, as pairs.
+
+    The first item of a pair is the start of the encoded text in `content`, if there is one. The second is the layer.
+    """
     content = _unzipped(content)
     yield b"", content
     if (plain := _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], content)) != content:
@@ -39,7 +42,7 @@ def _decodings(content: bytes) -> Iterator[tuple[bytes, bytes]]:
         lines: list[bytes] = []
         for word in [*run.split(), b""]:
             lines += [word] if lines or len(word) >= 40 else []
-            if lines and (len(word) % 4 or not word):  # wrapped lines hold whole groups, so this is the last one
+            if lines and (len(word) % 4 or not word):  # wrapped lines hold whole groups, so this line is the last
                 yield lines[0], from_base64(b"".join(lines))
                 lines = []
 

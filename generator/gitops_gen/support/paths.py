@@ -1,4 +1,4 @@
-"""Where things are: our bundled data, the cache, and paths inside a user's repository."""
+"""Where things are: the bundled data, the cache, and paths inside a user's repository."""
 
 from __future__ import annotations
 
@@ -29,37 +29,37 @@ OVERLAYS = _DATA / "overlays"
 
 
 def cache_dir() -> Path:
-    """The folder of installed programs, schemas and chart output. It may not exist yet."""
+    """Return the folder of installed programs, schemas and chart output. The folder may not exist yet."""
     if moved := os.environ.get("GITOPS_GEN_CACHE"):
         return Path(moved).absolute()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gitops-gen"
 
 
 def is_generated(name: str) -> bool:
-    """Whether a render may write, and so delete, the file at this path."""
+    """Return whether a render may write, and so delete, the file at this path."""
     return name == EDITOR_SCHEMA_FILE or (
         name.startswith(("rendered/", "charts/", f"{VENDORED}/")) and _is_writable(name)
     )
 
 
 def is_inherited(name: str) -> bool:
-    """Whether a fleet may write, and so delete, the file at this path."""
+    """Return whether a fleet may write, and so delete, the file at this path."""
     return name == INHERITED_FILE or (name.startswith(f"{INHERITED_FOLDER}/") and _is_writable(name))
 
 
 def _is_writable(name: str) -> bool:
-    """Whether `name` is the only spelling of its path, on any system, and is no part of git's own folder."""
+    """Return whether `name` is the only spelling of its path, on any system, and is no part of git's own folder."""
     is_odd = "\\" in name or "\0" in name or "/.git/" in f"{name}/".lower()
     return stays_below(name) and posixpath.normpath(name) == name and not is_odd
 
 
 def stays_below(name: str) -> bool:
-    """Whether the path, as it is written, neither starts at the top of the disk nor goes up."""
+    """Return whether the path, as it is written, is relative and has no `..`."""
     return not name.startswith("/") and ".." not in name.split("/")
 
 
 def is_inside(root: Path, name: str | Path) -> bool:
-    """Whether `name` stays below `root`, both as it is written and once symbolic links are followed."""
+    """Return whether `name` stays below `root`, both as it is written and once symbolic links are followed."""
     try:
         return stays_below(str(name)) and (root / name).resolve().is_relative_to(root.resolve())
     except (OSError, RuntimeError, ValueError):  # a loop of links, or a NUL in the name
@@ -67,19 +67,26 @@ def is_inside(root: Path, name: str | Path) -> bool:
 
 
 def check_utf8(name: str) -> str:
-    """`name`, if it can be written into YAML. Python reads each byte that is not UTF-8 as a surrogate."""
+    """Return `name`, or raise InputError if it is not UTF-8 and so cannot be written into YAML.
+
+    Python reads each byte that is not UTF-8 as a surrogate.
+    """
     if not name.isascii() and re.search("[\udc80-\udcff]", name):
         shown = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        raise InputError(Problem("this name is not UTF-8", Location(shown), hint="rename it"))
+        raise InputError(Problem("this path is not UTF-8", Location(shown), hint="Rename the file or its folder."))
     return name
 
 
 def files_under(root: Path, folder: str | Path) -> list[str]:
-    """Every file below `root/folder`, sorted, relative to `root`. Links may not lead out of `root`."""
+    """Return every file below `root/folder`, sorted and relative to `root`.
+
+    Raise InputError for a symbolic link, unless it leads to a file inside `root`.
+    """
     if not (root / folder).is_dir():
         return []
     if not is_inside(root, folder):
-        raise InputError(Problem(f"{folder} leads out of the repository", hint="copy what it points to in its place"))
+        hint = "Replace the path with a copy of the folder that it leads to."
+        raise InputError(Problem(f"{folder} leads out of the repository", hint=hint))
     top = (root / folder).relative_to(root).as_posix()
     if (root / folder).is_symlink():
         raise _bad_link(top)
@@ -98,12 +105,15 @@ def files_under(root: Path, folder: str | Path) -> list[str]:
 
 
 def _bad_link(name: str) -> InputError:
-    message = f"{name} is a symbolic link, and not to a file of this repository"
-    return InputError(Problem(message, hint="copy what it points to in its place"))
+    message = f"{name} is a symbolic link that does not lead to a file of this repository"
+    return InputError(Problem(message, hint="Replace the link with a copy of its target."))
 
 
 def find_repository(folder: Path | None) -> Path:
-    """`folder` if it is given, or else the repository around the current folder."""
+    """Return `folder` if it is given, or else the repository around the current folder.
+
+    Raise InputError if no cluster.yaml is found there.
+    """
     here = Path.cwd()
     for candidate in [folder] if folder else [here, *here.parents]:
         if (candidate / CONFIG_FILE).is_file():
@@ -112,6 +122,6 @@ def find_repository(folder: Path | None) -> Path:
     raise InputError(
         Problem(
             f"there is no {CONFIG_FILE} {where}",
-            hint="name a cluster's repository, or create one with: gitops-gen new-cluster NAME",
+            hint="Name a cluster's repository, or create one with: gitops-gen new-cluster NAME",
         )
     )

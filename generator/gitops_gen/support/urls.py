@@ -7,12 +7,12 @@ from urllib.parse import SplitResult, quote, urlsplit
 
 
 def parts_of(url: str) -> SplitResult:
-    """Other symbols are escaped first, so that `#`, `?` or `[` in a password neither hides it nor raises an error."""
+    """Split `url`, escaped first so that `#`, `?` or `[` in a password neither hides it nor raises an error."""
     return urlsplit(quote(url.strip(), safe=":/@+"))
 
 
 def is_url(text: str, *schemes: str) -> bool:
-    """Whether `text` has one of `schemes` in lower case, a host, and no white space."""
+    """Return whether `text` has one of `schemes` in lower case, a host, and no white space."""
     try:
         parts = urlsplit(text, allow_fragments=False)
     except ValueError:
@@ -22,11 +22,14 @@ def is_url(text: str, *schemes: str) -> bool:
 
 
 def without_credentials(text: str) -> str:
-    """`text`, with no user, password or query in any URL. A query can be the signature of a download."""
+    """Return `text` with no user, password or query in any URL. A query can be the signature of a download."""
     return re.sub(r"(?<=://)(?:[^\s/]*@)?([^\s?\"]*)(?:\?[^\s\"]*)?", r"\1", text)
 
 
 def has_credential(url: str) -> bool:
-    """Over HTTP a user name alone can be a token. Over SSH it is the account, such as `git`."""
+    """Return whether the URL holds a credential.
+
+    Over HTTP a user name alone can be a token. Over SSH the user name is only the account, such as `git`.
+    """
     parts = parts_of(url)
     return (parts.username if parts.scheme.endswith(("http", "https")) else parts.password) is not None

@@ -1,4 +1,4 @@
-"""Counting in messages."""
+"""Wording for counts in messages."""
 
 from __future__ import annotations
 

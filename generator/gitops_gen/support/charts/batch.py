@@ -1,7 +1,7 @@
-"""Many releases of one bundled chart in one Helm process, whose start is most of the cost.
+"""Rendering many releases of one bundled chart in one Helm process, because starting Helm is most of the cost.
 
 Each release is an alias of the chart under a made-up parent. An alias changes `.Chart.Name` and
-`.Template.Name`, which is why only our own charts are batched: they use neither.
+`.Template.Name`, which is why only bundled charts are batched: they use neither.
 """
 
 from __future__ import annotations
@@ -18,19 +18,22 @@ from gitops_gen.support.disk import temporary_folder
 
 
 def can_batch(release: Release) -> bool:
-    """Helm versions disagree on what a null does to a subchart's values."""
+    """Return whether the release can be rendered in a batch.
+
+    A release with a null value cannot, because Helm versions disagree on what a null does to a subchart's values.
+    """
     return release.chart.bundled and not release.api_versions and not _has_null(release.values)
 
 
 def render_together(releases: list[Release]) -> list[list[Document]] | None:
-    """The documents of releases that differ only in values, or None if they must be rendered one by one."""
+    """Return the documents of releases that differ only in values, or None if they must be rendered one by one."""
     from gitops_gen.support.programs import helm
 
     first, chart = releases[0], releases[0].chart
     values = {f"r{number}": release.values for number, release in enumerate(releases)}
     aliases = [{"name": chart.name, "version": chart.version, "alias": alias} for alias in values]
     parent = {"apiVersion": "v2", "name": "batch", "version": "1.0.0", "dependencies": aliases}
-    # The values have met the schema already, and Helm would compile it again for every alias.
+    # The values have passed the schema already, and Helm would compile the schema again for every alias.
     files = {name: content for name, content in chart.files.items() if name != SCHEMA_FILE}
     found: dict[str, list[Document]] = {alias: [] for alias in values}
     with temporary_folder() as folder:

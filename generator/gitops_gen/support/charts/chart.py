@@ -1,4 +1,4 @@
-"""A chart as a set of files, and one use of it."""
+"""A chart as a set of files, and a release of a chart."""
 
 from __future__ import annotations
 
@@ -17,17 +17,17 @@ from gitops_gen.support.digests import digest, with_lf
 
 MAX_CHART_BYTES = 100 * 1024 * 1024
 NOT_AN_ARCHIVE = (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile)
-_GIT_SETTINGS = (".gitignore", ".gitattributes")  # they would make a clone differ from what was vendored
+_GIT_SETTINGS = (".gitignore", ".gitattributes")  # these files would make a clone differ from what was vendored
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """With no `files` the chart is only referenced: the engine or Helm fetches it."""
+    """A Helm chart. A chart with no `files` is only referenced: the engine or Helm fetches it."""
 
     name: str
     version: str = ""
     repo: str = ""
-    folder: str = ""  # where the repository has it
+    folder: str = ""  # the chart's path in the repository
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
     bundled: bool = False
 
@@ -37,7 +37,7 @@ class Chart:
 
     @property
     def is_local(self) -> bool:
-        """Whether it is a folder of the user's, which we read and never write."""
+        """Return whether the chart is a folder of the user's, which gitops-gen reads and never writes."""
         return not (self.bundled or self.repo)
 
     @functools.cached_property
@@ -54,7 +54,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Release:
-    """All that Helm's output depends on."""
+    """One use of a chart, with everything that Helm's output depends on."""
 
     name: str
     chart: Chart
@@ -82,7 +82,10 @@ def read_folder(root: Path, folder: str) -> dict[str, bytes]:
 
 
 def oversized(chart: Chart) -> Problem | None:
-    """Helm limits how many values aliases expand to, but not how long those are."""
+    """Return a problem if the YAML aliases in a file of the chart expand past the limits.
+
+    Helm limits how many values aliases expand to, but not how long those values are.
+    """
     try:
         for name, content in chart.files.items():
             if name.endswith((".yaml", ".yml")):
@@ -93,7 +96,7 @@ def oversized(chart: Chart) -> Problem | None:
 
 
 def read_archive(archive: Path) -> dict[str, bytes]:
-    """The files of a packaged chart. Nothing is extracted, so no entry can land anywhere."""
+    """Return the files of a packaged chart. Nothing is extracted, so no entry can write to the disk."""
     files, size = {}, 0
     try:
         with tarfile.open(archive) as tar:
@@ -108,12 +111,12 @@ def read_archive(archive: Path) -> dict[str, bytes]:
                     raise InputError(Problem(f"{archive.name} is over the limit of {MAX_CHART_BYTES >> 20} MiB"))
                 if stream := tar.extractfile(member):
                     files[name] = _with_lf(stream.read())
-            tar.fileobj.read(1 << 20)  # gzip checks its sum only at the end, which is past the last entry
+            tar.fileobj.read(1 << 20)  # gzip checks its checksum only at the end, which is past the last entry
     except NOT_AN_ARCHIVE:
         with archive.open("rb") as start:
             is_page = start.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
         message = f"{archive.name} is not a chart archive: it is {'a web page' if is_page else 'damaged or cut short'}"
-        hint = "check the repository's address, and whether a proxy or a login page answers in its place"
+        hint = "Check the chart repository's address, and whether a proxy or a login page answers in its place."
         raise HostError(Problem(message, hint=hint)) from None
     if "Chart.yaml" not in files:
         raise InputError(Problem(f"{archive.name} holds no Chart.yaml"))
@@ -121,5 +124,8 @@ def read_archive(archive: Path) -> dict[str, bytes]:
 
 
 def _with_lf(content: bytes) -> bytes:
-    """Text as every checkout would give it to Helm. A file with a NUL is binary, as it is for git."""
+    """Return text with LF line ends, so that every checkout gives Helm the same file.
+
+    A file with a NUL is binary, as it is for git, and stays unchanged.
+    """
     return content if b"\0" in content else with_lf(content)

@@ -1,8 +1,8 @@
-"""Finding out whether the clock reaches what a chart renders.
+"""Finding out whether a chart's output depends on the current time.
 
-Two renders in a row do not show it, because they have the same date, and Helm's clock cannot be set. So a chart that
-names a function of the clock is rendered again with those calls rewritten. Only a difference in the objects counts:
-a date in NOTES.txt, in a branch that is off, or in a default that a value replaces does no harm.
+Two renders in a row do not show such a dependence, because they have the same date, and Helm's clock cannot be set.
+So a chart that calls a clock function is rendered again with those calls rewritten. Only a difference in the objects
+counts: a date in NOTES.txt, in a branch that is off, or in a default that a value replaces does no harm.
 """
 
 from __future__ import annotations
@@ -29,14 +29,17 @@ _CALL = re.compile(
     rf"|(?P<date>date(?:InZone|_in_zone)?)\s+(?P<layout>{_STRING}|[$.][\w.]*))"
 )
 _WORDS = re.compile(rb"now|ago|date|Date")
-# About forty and a half years each way, so that every part of the date and of the time differs.
+# About forty and a half years back and forward, so that every part of the date and of the time differs.
 _SHIFTS = ("-355092h31m17s", "355092h31m17s")
 _MARK = "gitops-gen-clock"
 
 
 def templates_that_read_it(release: Release, usual: Rendering, render: Callable[[Release], Rendering]) -> list[str]:
-    """`usual` is what `render` gives for the release as it is."""
-    # Given anything but a time, such as a missing value, `date` formats the present.
+    """Return the templates whose output depends on the clock.
+
+    `usual` is what `render` gives for the unchanged release.
+    """
+    # Given anything but a time, such as a missing value, `date` formats the current time.
     if (probe := _rewritten(release, _with_nanoseconds)) and (varying := render(probe).varying):
         return list(varying)
     for shift in _SHIFTS:
@@ -69,7 +72,10 @@ def _failing(call: re.Match[str]) -> str:
 
 
 def _rewritten(release: Release, rewrite: Rewrite) -> Release | None:
-    """None if there is nothing to rewrite. Values and plain files count too, because `tpl` runs them."""
+    """Return the release with its clock calls rewritten, or None if nothing changes.
+
+    Values and plain files are rewritten too, because `tpl` runs them as templates.
+    """
     files = {name: _in_file(name, content, rewrite) for name, content in release.chart.files.items()}
     values = _in_values(release.values, rewrite)
     if files == release.chart.files and values == release.values:

@@ -13,7 +13,7 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class NotTextError(Exception):
-    """What a file of the chart gave is not UTF-8. The argument is its path in the chart."""
+    """A file of the chart rendered something that is not UTF-8. The argument is the file's path in the chart."""
 
 
 class Document(NamedTuple):
@@ -22,7 +22,7 @@ class Document(NamedTuple):
 
 
 def sections(output: str) -> list[tuple[str, str]]:
-    """Each template's path, which starts with the chart's name, and its text."""
+    """Return each template's path, which starts with the chart's name, and its text."""
     _, *parts = _SOURCE.split(output)
     return list(zip(parts[::2], parts[1::2], strict=True))
 
@@ -30,7 +30,7 @@ def sections(output: str) -> list[tuple[str, str]]:
 def parse(source: str, text: str) -> list[Document]:
     if not text.isascii() and _NOT_UTF8.search(text):
         raise NotTextError(source)
-    # Helm 3 and 4 differ in the blank lines after a document, which a last block of text would keep.
+    # Helm 3 and 4 differ in the blank lines after a document, which a final block scalar would keep.
     return [Document(source, body) for body in _load(text.rstrip() + "\n")]
 
 

@@ -1,4 +1,4 @@
-"""Releases in, objects out. The speed-ups are all behind `render_all`: a cache, and batches."""
+"""Rendering releases into objects. `render_all` holds both speed-ups: the cache and the batches."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from gitops_gen.support.programs.stopping import map_in_threads
 
 
 class Rendering(NamedTuple):
-    """What a release gave, or why it gave nothing."""
+    """The documents that a release rendered, or the reason why it rendered none."""
 
     documents: list[Document]
     failure: str = ""
@@ -35,7 +35,7 @@ class Rendering(NamedTuple):
 
 
 def render_all(releases: Sequence[Release], *, threads: int | None = None) -> list[Rendering]:
-    """One rendering per release, the same as Helm would give for each alone."""
+    """Return one rendering per release, the same as Helm would give for each release alone."""
     helm = fingerprint("helm") if releases else ""
     keys = [_key(release, helm) for release in releases]
     done: dict[str, Rendering] = {}
@@ -79,16 +79,18 @@ def render_alone(release: Release) -> Rendering:
         except helm.HelmError as error:
             return Rendering([], f"Helm cannot render the chart {release.chart.name}: {error}".replace(folder, ""))
         except NotTextError as error:
-            failure = f"{release.chart.folder}/{error} gives something that is not UTF-8 text"
-            return Rendering([], failure, "save that file, and any that it includes, as UTF-8")
+            failure = f"{release.chart.folder}/{error} renders something that is not UTF-8 text"
+            return Rendering([], failure, "Save that file, and every file that it includes, as UTF-8.")
         except InputError as error:
-            return Rendering([], f"the chart {release.chart.name} renders bad YAML: {error.problems[0].message}")
-    if release.chart.bundled and not first:  # no values turn all of one of ours off
-        raise broken(find("helm"), f"gave no objects for the bundled chart {release.chart.name}")
+            reason = error.problems[0].message
+            return Rendering([], f"the chart {release.chart.name} renders YAML that cannot be read: {reason}")
+    if release.chart.bundled and not first:  # a bundled chart renders some object whatever its values are
+        raise broken(find("helm"), f"rendered no objects for the bundled chart {release.chart.name}")
     if second and first != second[0]:
         sources = sorted({document.source for document in first if document not in second[0]})
         failure = f"the chart {release.chart.name} renders differently each time, in {', '.join(sources)}"
-        return Rendering([], failure, "set the values that it makes up, or name an existing Secret", tuple(sources))
+        hint = "Set the values that the chart generates, such as passwords, or name an existing Secret."
+        return Rendering([], failure, hint, tuple(sources))
     return Rendering(first)
 
 
@@ -98,7 +100,8 @@ def _render_for_any_day(release: Release) -> Rendering:
         return rendering
     if sources := ", ".join(templates_that_read_it(release, rendering, render_alone)):
         failure = f"the chart {release.chart.name} renders differently each time, in {sources}, as it reads the clock"
-        return Rendering([], failure, "set the value that it takes from the clock, or turn that part of the chart off")
+        hint = "Set the value that the chart takes from the clock, or turn that part of the chart off."
+        return Rendering([], failure, hint)
     return rendering
 
 
@@ -131,7 +134,7 @@ def _from_cache(key: str) -> list[Document] | None:
 
 def _to_cache(key: str, rendered: list[Document]) -> None:
     content = json.dumps(rendered).encode()
-    if b'"kind": "Secret"' in content:  # the render may yet be refused for it, so leave no copy
+    if b'"kind": "Secret"' in content:  # the render may yet be refused for this Secret, so keep no copy on disk
         return
-    with contextlib.suppress(HostError):  # a cache that cannot be written costs time, nothing else
+    with contextlib.suppress(HostError):  # an unwritable cache only costs time
         write_entry(_entry(key), content)

@@ -1,4 +1,4 @@
-"""Asking a chart repository, with the logins that the user has given to Helm. We never read those ourselves."""
+"""Querying a chart repository with the logins that the user has given to Helm. gitops-gen never reads the logins."""
 
 from __future__ import annotations
 
@@ -23,8 +23,8 @@ _NO_TAGS = re.compile("unable to locate any tags|could not locate a version", re
 
 
 def download(repo: str, name: str, version: str) -> dict[str, bytes]:
-    """The chart's files, once they are known to be that chart."""
-    with _asking(repo, f"cannot pull {name} {version} from {repo}") as folder:
+    """Download a chart and return its files, after checking that they have the requested name and version."""
+    with _asking(repo, f"Helm cannot pull {name} {version} from {repo}") as folder:
         try:
             if repo.startswith("oci://"):
                 archive = helm.pull(f"{repo}/{name}", version, folder, _transport(repo))
@@ -35,25 +35,31 @@ def download(repo: str, name: str, version: str) -> dict[str, bytes]:
         except helm.HelmError as error:
             if _NOT_THERE.search(str(error)):
                 message = f"{repo} has no chart {name} of version {version}"
-                raise InputError(Problem(message, hint="check chart and version")) from None
+                raise InputError(Problem(message, hint="Check the add-on's keys chart and version.")) from None
             raise
         files = read_archive(archive)
     described = yamlio.read_mapping(files["Chart.yaml"], f"{archive.name}/Chart.yaml")
     served = (described.text_at("name"), described.text_at("version"))
     if (served[0], _plain(served[1], version)) != (name, _plain(version, version)):
         message = f"{repo} served the chart {served[0]} {served[1]} in place of {name} {version}"
-        raise HostError(Problem(message, hint="ask those who run the repository to correct it"))
+        raise HostError(Problem(message, hint="Ask the owners of the chart repository to correct it."))
     return files
 
 
 def _plain(version: str, wanted: str) -> str:
-    """Helm takes v1.2.3 for 1.2.3, and any build of a version that is asked for without one."""
+    """Return `version` in the form in which Helm compares it with `wanted`.
+
+    Helm takes v1.2.3 for 1.2.3, and accepts any build of a version that is requested without one.
+    """
     return (version if "+" in wanted else version.partition("+")[0]).removeprefix("v")
 
 
 def newest_version(repo: str, name: str) -> str:
-    """The highest that is no pre-release, or nothing. In a registry, Helm sees no tag that starts with a v."""
-    with _asking(repo, f"cannot list the versions of {name} in {repo}") as folder:
+    """Return the chart's highest version that is not a pre-release, or an empty string.
+
+    In an OCI registry, Helm sees no tag that starts with a v.
+    """
+    with _asking(repo, f"Helm cannot list the versions of {name} in {repo}") as folder:
         if repo.startswith("oci://"):
             try:
                 described = helm.call(folder, "show", "chart", f"{repo}/{name}", *_transport(repo))
@@ -73,7 +79,7 @@ def newest_version(repo: str, name: str) -> str:
 
 @contextlib.contextmanager
 def _asking(repo: str, failure: str) -> Iterator[Path]:
-    """A folder for Helm to work in. A failure of Helm's becomes one of the environment."""
+    """Yield a folder for Helm to work in, and turn a HelmError into a HostError with the message `failure`."""
     with temporary_folder() as folder:
         try:
             yield Path(folder)
@@ -85,13 +91,18 @@ def _asking(repo: str, failure: str) -> Iterator[Path]:
                 else f"helm repo add NAME {repo} --username USER"
             )
             action = (
-                f"sign in with: {login}" if _REFUSED.search(said) else "check the address, the network and Helm's login"
+                f"Sign in with: {login}"
+                if _REFUSED.search(said)
+                else "Check the repository's address, the network and Helm's login."
             )
             raise HostError(Problem(failure, hint=f"Helm says: {said}\n{action}")) from None
 
 
 def _alias(repo: str, folder: Path) -> str:
-    """The name under which `helm repo add` has the repository. Helm uses a login only for a chart asked for by that."""
+    """Return the name under which `helm repo add` registered the repository, or an empty string.
+
+    Helm uses a login only for a chart that is requested by that name.
+    """
     with contextlib.suppress(helm.HelmError):  # Helm 3 fails if it has no repository
         for known in yamlio.load(helm.call(folder, "repo", "list", "--output=json")) or ():
             if urls.without_credentials(known["url"]).rstrip("/") == repo:
@@ -102,7 +113,9 @@ def _alias(repo: str, folder: Path) -> str:
 def _refreshed(alias: str, folder: Path) -> list[str]:
     """Fetch the index, and return the flags that make Helm read it. The user's own cache stays as it is."""
     said = helm.call(folder, "repo", "update", *_cache(folder), "--", alias).decode(errors="replace")
-    if not any(folder.glob("indexes/*-index.yaml")):  # Helm 3 exits with 0, between two lines of good cheer
+    if not any(
+        folder.glob("indexes/*-index.yaml")
+    ):  # Helm 3 exits with 0 and prints the error between two status lines
         raise helm.HelmError(" ".join(said.splitlines()[1:-1]))
     return _cache(folder)
 

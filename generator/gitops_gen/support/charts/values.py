@@ -1,4 +1,4 @@
-"""Checking values against a bundled chart's schema, which can name the user's line where Helm cannot."""
+"""Checking values against a bundled chart's schema. Unlike Helm's own check, this check can name the user's line."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import semver
 
 
 def is_lower(version: str, other: str) -> bool:
-    """A version that is not SemVer is in no order."""
+    """Return whether `version` is lower than `other`. The answer is False if either is not SemVer."""
     with contextlib.suppress(ValueError):
         one, two = (semver.Version.parse(v.removeprefix("v"), optional_minor_and_patch=True) for v in (version, other))
         return one < two

@@ -1,4 +1,4 @@
-"""What each kind of credential looks like, and what only stands in for one."""
+"""The patterns of each kind of credential, and of the placeholders that stand in for a credential."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 
 class Strength(IntEnum):
-    GUESS = 1  # only its name suggests it
-    CONTEXT = 2  # it stands where a known format or command takes a credential
-    FORM = 3  # it has the form of an issuer's tokens
-    KEY = 4  # nothing allows it
+    GUESS = 1  # only the name suggests a credential
+    CONTEXT = 2  # the value stands where a known format or command takes a credential
+    FORM = 3  # the value has the form of an issuer's tokens
+    KEY = 4  # the value is a private or an encryption key, which no setting allows
 
 
 class Pattern(NamedTuple):
     what: str
     strength: Strength
-    clues: tuple[str, ...]  # the text, in lower case, holds one of these
+    clues: tuple[str, ...]  # the expression runs only if the text, in lower case, holds one of these words
     expression: str  # its only group is the credential
 
     def search(self, text: str, lowered: str) -> list[str]:
@@ -28,9 +28,9 @@ class Pattern(NamedTuple):
 
 _compiled = functools.cache(re.compile)
 _IS = r"""["']?[ \t]{0,40}[:=][ \t]{0,40}["']?"""
-# The end keeps prose out, as in `password: the one that you chose`.
+# The look-ahead at the end rules out prose such as `password: the one that you chose`.
 _VALUE = r"""([^\s"',;\\]{1,200})(?=["',;\\]|[ \t]{0,40}(?:[\r\n#}&|]|--|\Z))"""
-# A name in Kubernetes has no capital, and a variable's name has no small letter.
+# Mixed case rules out names: a Kubernetes name has no capital, and a variable's name has no small letter.
 _MIXED = "".join(rf"""(?=[^\s"',;]{{0,200}}{part})""" for part in ("[a-z]", "[A-Z]", r"\d")) + r"""(?=[^\s"',;]{8})"""
 _WORD = r"""["']?([^\s"';]{1,200})"""
 _LINE = r"[^\n]{0,300}?"
@@ -43,7 +43,7 @@ _ISSUED = (
     r"|[sr]k_live_[A-Za-z0-9]{20,}|do[por]_v1_[0-9a-f]{64}|hf_[A-Za-z]{34}"
 )
 _ISSUERS = "ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat gldt glrt glptt xox hvs. hvb. tskey npm_ gocspx k_live_ _v1_ hf_"
-# The formats in which a password or token can be nothing else: kubeconfig, containerd, Docker, and the clouds'.
+# In these formats a password or token is always a credential: kubeconfig, containerd, Docker and cloud logins.
 _KUBECONFIG = ("current-context", "users: user:", "client-certificate", "certificate-authority")
 _REGISTRIES = ("registry.configs", '"auths"', "auths:")
 _CLOUDS = ("auth_url", "auth-url", "[virtualcenter", "aadclient", "aws_access_key_id")
@@ -155,5 +155,5 @@ _STAND_IN = re.compile(
 
 
 def is_literal(value: str) -> bool:
-    """Whether `value` is neither a variable, a template, a path, a switch nor a word that asks to be replaced."""
+    """Return whether `value` is a real value, and not a variable, a template, a path, a switch or a placeholder."""
     return bool(value) and not _STAND_IN.fullmatch(value)

@@ -25,11 +25,14 @@ class Found(NamedTuple):
     strength: Strength
     value: str  # never to be shown
     written: str  # the value, or the start of the encoded text that holds it
-    secret: str = ""  # namespace/name, if it is the data of a Secret
+    secret: str = ""  # the Secret's namespace/name, if the value is data of a Secret
 
 
 def in_data(data: Any) -> Iterator[tuple[Path, Found]]:
-    """Each text is read after the keys that lead to it, so that a pattern matches data as it matches a file."""
+    """Yield each credential in `data` with its path.
+
+    Each text is searched with the keys that lead to it in front, so that a pattern matches data as it matches a file.
+    """
     for path, keys, item in _walk(data):
         if isinstance(item, str):
             separator = "\n" if "\n" in item.strip() else " "
@@ -39,7 +42,7 @@ def in_data(data: Any) -> Iterator[tuple[Path, Found]]:
 
 
 def in_text(content: bytes) -> tuple[Found, ...]:
-    """The strongest finding for each value."""
+    """Return the strongest finding for each credential in `content`."""
     found: dict[str, Found] = {}
     for start, layer in layers(content):
         for one in _in_layer(layer):
@@ -64,7 +67,7 @@ def _in_layer(layer: bytes) -> Iterator[Found]:
 
 
 def _secrets_in(text: str) -> Iterator[Found]:
-    """The data of the Secrets in a text that is YAML or JSON."""
+    """Yield the data of the Secrets in a text that is YAML or JSON."""
     if _SECRET.search(text):
         with contextlib.suppress(InputError):
             for _, _, item in _walk(yamlio.load_all(text, unquoted=str)):
@@ -81,7 +84,10 @@ def _data_of_secret(item: Any) -> Iterator[Found]:
 
 
 def _walk(data: Any) -> Iterator[tuple[Path, str, Any]]:
-    """Every text and map. The `name` of a variable or flag counts as the key of its `value`."""
+    """Yield every text and map in `data`, with its path and the keys that lead to it.
+
+    The `name` of a variable or flag counts as the key of its `value`.
+    """
     pending: list[tuple[Path, str, Any]] = [((), "", data)]
     while pending:
         path, keys, item = pending.pop()

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from gitops_gen.support.kube import definitions
 from gitops_gen.support.kube.objects import Obj, dig, maps_at, of_kind
 
-# These have a definition, and are no resource of the group that it names.
+# These kinds have a definition, but are not resources of the group that the definition names.
 _NO_RESOURCE = re.compile(
     ".*List|APIGroup|APIVersions|(Admission|Conversion)Review|DeleteOptions|Status|WatchEvent"
     "|Eviction|Scale|TokenRequest"
@@ -18,7 +18,10 @@ _NO_RESOURCE = re.compile(
 
 @functools.cache
 def built_in(minor: int) -> frozenset[str]:
-    """Only stable versions: the API server serves an alpha or a beta one only if it is told to."""
+    """Return the stable API versions and kinds of this Kubernetes minor version.
+
+    The API server serves an alpha or a beta version only if it is told to.
+    """
     return with_groups(
         f"{api_version}/{kind}"
         for api_version, kind in definitions.served_kinds(minor)
@@ -27,7 +30,7 @@ def built_in(minor: int) -> frozenset[str]:
 
 
 def defined_by(objects: Iterable[Obj]) -> frozenset[str]:
-    """Each `group/version/Kind` that the CRDs among `objects` serve."""
+    """Return each `group/version/Kind` that the CRDs among `objects` serve."""
     return frozenset(
         f"{dig(crd, 'spec', 'group')}/{version.get('name')}/{dig(crd, 'spec', 'names', 'kind')}"
         for crd in of_kind(objects, "CustomResourceDefinition")
@@ -37,5 +40,5 @@ def defined_by(objects: Iterable[Obj]) -> frozenset[str]:
 
 
 def with_groups(entries: Iterable[str]) -> frozenset[str]:
-    """A cluster that has `group/version/Kind` also has `group/version`."""
+    """Return `entries` with the `group/version` of each `group/version/Kind` added, as a cluster lists both."""
     return frozenset(one for entry in entries for one in (entry, re.sub(r"/[A-Z][^/]*$", "", entry)))

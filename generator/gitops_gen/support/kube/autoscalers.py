@@ -1,4 +1,4 @@
-"""Which workloads an autoscaler gives their number of replicas."""
+"""Finding the workloads whose number of replicas an autoscaler sets."""
 
 from __future__ import annotations
 

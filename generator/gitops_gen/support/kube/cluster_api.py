@@ -8,30 +8,30 @@ import binascii
 from gitops_gen.support.kube.objects import Obj, map_at, maps_at
 
 MAX_FILE_CONTENT = 10_240
-CLUSTER_LABEL = "gitops-gen/cluster"  # our ClusterResourceSets select a Cluster by it
+CLUSTER_LABEL = "gitops-gen/cluster"  # the generated ClusterResourceSets select a Cluster by this label
 AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
 AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 
 
 def kubeadm_spec(template: Obj) -> Obj:
-    """The files, commands and kubeadm configuration in a control-plane or a bootstrap template."""
+    """Return the files, commands and kubeadm configuration in a control-plane or a bootstrap template."""
     spec = map_at(template, "spec", "template", "spec")
     return map_at(spec, "kubeadmConfigSpec") if template["kind"] == "KubeadmControlPlaneTemplate" else spec
 
 
 def by_name(data: object, *path: str) -> dict[str, str]:
-    """A list of `name` and `value`, such as `extraArgs`, as a map."""
+    """Return a list of `name` and `value`, such as `extraArgs`, as a map."""
     return dict(pairs_at(data, *path))
 
 
 def pairs_at(data: object, *path: str) -> list[tuple[str, str]]:
-    """Each name and value of such a list. In v1beta1 it is a map."""
+    """Return each name and value of a list such as `extraArgs`. In v1beta1 such a list is a map."""
     listed = [(str(item.get("name")), str(item.get("value", ""))) for item in maps_at(data, *path)]
     return listed or [(name, str(value)) for name, value in map_at(data, *path).items()]
 
 
 def file_contents(spec: Obj) -> dict[str, str]:
-    """The text of each file by its path. One that comes from a Secret is empty."""
+    """Return the text of each file by its path. The text of a file that comes from a Secret is empty."""
     contents = {}
     for file in maps_at(spec, "files"):
         text = str(file.get("content", ""))

@@ -6,7 +6,7 @@ from gitops_gen.support.kube.objects import Obj, dig, maps_at
 
 
 def condition(obj: Obj, name: str) -> Obj:
-    """It is empty unless it speaks of the object as it is now."""
+    """Return the condition called `name`, or an empty map if it is absent or describes another generation."""
     generation = dig(obj, "metadata", "generation")
     for one in maps_at(obj, "status", "conditions"):
         if one.get("type") == name and generation in (None, one.get("observedGeneration", generation)):
@@ -19,11 +19,11 @@ def is_true(obj: Obj, name: str) -> bool:
 
 
 def is_observed(obj: Obj) -> bool:
-    """Whether its controller has seen its latest spec."""
+    """Return whether the object's controller has seen its latest spec."""
     return dig(obj, "metadata", "generation") in (None, dig(obj, "status", "observedGeneration"))
 
 
 def message_of(found: Obj) -> str:
-    """On one line. Cluster API writes lists with stars."""
+    """Return a condition's message on one line, without the stars with which Cluster API writes lists."""
     lines = (line.strip(" *") for line in str(found.get("message") or found.get("reason") or "").splitlines())
     return " ".join(filter(None, lines))

@@ -13,7 +13,7 @@ class Component(NamedTuple):
 
     @property
     def path(self) -> tuple[str, ...]:
-        """To its `extraArgs` and the like, from a kubeadm spec."""
+        """Return the path from a kubeadm spec to the component's `extraArgs` and its other settings."""
         return ("clusterConfiguration", self.key, *(["local"] if self == ETCD else []))
 
 

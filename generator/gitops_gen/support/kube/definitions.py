@@ -13,7 +13,7 @@ from gitops_gen.support.kube.version import Version
 
 POD = "io.k8s.api.core.v1.Pod"
 _QUANTITY = "io.k8s.apimachinery.pkg.api.resource.Quantity"
-_FOLDER = Path(__file__).with_name("openapi")  # hatch_build.py writes it when the package is built or installed
+_FOLDER = Path(__file__).with_name("openapi")  # hatch_build.py writes the folder when the package is built or installed
 
 
 @functools.cache
@@ -31,13 +31,13 @@ def nearest_minor(version: Version) -> int:
 
 @functools.cache
 def definitions(minor: int) -> dict[str, Any]:
-    quantity = {"type": ["string", "number", "null"], "pattern": QUANTITY}  # upstream's takes any text
+    quantity = {"type": ["string", "number", "null"], "pattern": QUANTITY}  # upstream's schema takes any text
     return dict(json.loads(gzip.decompress(_files()[minor].read_bytes()))) | {_QUANTITY: quantity}
 
 
 @functools.cache
 def served_kinds(minor: int) -> dict[tuple[str, str], str]:
-    """The name of the definition for each apiVersion and kind."""
+    """Return the name of the definition for each apiVersion and kind."""
     return {
         (f"{gvk['group']}/{gvk['version']}".lstrip("/"), gvk["kind"]): name
         for name, definition in definitions(minor).items()
@@ -50,7 +50,7 @@ def minors_serving(api_version: str, kind: str) -> list[int]:
 
 
 def reachable(minor: int, names: list[str]) -> dict[str, Any]:
-    """The definitions called `names`, and all that they refer to."""
+    """Return the definitions called `names`, and all that they refer to."""
     found: dict[str, Any] = {}
     pending: list[Any] = [{"$ref": name} for name in names]
     while pending:
@@ -67,13 +67,16 @@ def reachable(minor: int, names: list[str]) -> dict[str, Any]:
 
 @functools.cache
 def schema_of(minor: int, name: str, *, partial: bool = False) -> dict[str, Any]:
-    """A schema that stands alone. `partial` is for patches, in which nothing is required."""
+    """Return a self-contained schema for the definition `name`.
+
+    `partial` is for patches, in which nothing is required.
+    """
     parts = {key: strict(part, partial=partial) for key, part in reachable(minor, [name]).items()}
     return parts[name] | {"$defs": parts}
 
 
 def strict(schema: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
-    """An OpenAPI schema as a JSON Schema that refuses what the API server would drop or refuse."""
+    """Return an OpenAPI schema as a JSON Schema that refuses what the API server would drop or refuse."""
     dropped = ("description", "default", "format", "oneOf", *(["required"] if partial else []))
     result = {key: value for key, value in schema.items() if key not in dropped and not key.startswith("x-")}
     if "oneOf" in schema:  # its branches overlap in null; in a CRD they only constrain, and add no field
@@ -87,7 +90,7 @@ def strict(schema: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
         result["properties"] = {key: strict(part, partial=partial) for key, part in schema["properties"].items()}
         is_open = schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("x-kubernetes-embedded-resource")
         result.setdefault("additionalProperties", bool(is_open))
-        if "required" in result:  # the API server fills in a default before it looks
+        if "required" in result:  # the API server fills in a default before it validates
             result["required"] = [
                 key for key in result["required"] if "default" not in schema["properties"].get(key, {})
             ]

@@ -34,20 +34,23 @@ class Gate(NamedTuple):
 
 
 def in_flag(program: str, text: str) -> list[Gate]:
-    """The gates in a value of `--feature-gates`. The last of two with one name wins, and `kube:` means nothing."""
+    """Return the gates in a value of `--feature-gates`.
+
+    Of two gates with one name the last wins, and the prefix `kube:` is ignored.
+    """
     pairs = (item.partition("=") for item in text.split(",") if item.strip())
     values = {name.strip().removeprefix("kube:"): value for name, _, value in pairs}
     return [Gate.of(program, name, value) for name, value in values.items()]
 
 
 def in_map(program: str, configuration: Any) -> list[Gate]:
-    """The gates under `featureGates`. In a patch, null takes one away and a key with `$` is a directive."""
+    """Return the gates under `featureGates`. In a patch, null removes a gate and a key with `$` is a directive."""
     items = map_at(configuration, "featureGates").items()
     return [Gate.of(program, name, value) for name, value in items if value is not None and not name.startswith("$")]
 
 
 def in_patch(target: str, patch: Any) -> Iterator[tuple[_Path, Gate]]:
-    """The gates that one kubeadm patch sets, each with its place in the patch."""
+    """Yield the gates that one kubeadm patch sets, each with its place in the patch."""
     if not isinstance(patch, list):
         yield from _in_object(target, patch)
         return
@@ -56,7 +59,7 @@ def in_patch(target: str, patch: Any) -> Iterator[tuple[_Path, Gate]]:
             steps, data = pointer_steps(str(operation.get("path"))), operation.get("value")
             for step in reversed(steps):
                 data = [data] if step == "-" or step.isdecimal() else {step: data}
-            # kubeadm writes one container, so any later one is a sidecar.
+            # kubeadm writes one container, so any later container is a sidecar.
             if steps[:2] != ["spec", "containers"] or steps[2:3] in ([], ["0"]):
                 yield from (((index, "value", *path[len(steps) :]), gate) for path, gate in _in_object(target, data))
 
@@ -85,5 +88,5 @@ def _flag_values(words: list[Any]) -> Iterator[tuple[int, str]]:
 
 
 def emulated_minor(text: str) -> int | None:
-    """The minor version that a value of `--emulated-version` names for Kubernetes itself."""
+    """Return the minor version that a value of `--emulated-version` names for Kubernetes itself."""
     return int(match[1]) if (match := re.search(r"(?:^|,)\s*(?:kube=)?1\.([0-9]{1,4})\b", text)) else None

@@ -12,7 +12,10 @@ from gitops_gen.support.kube.objects import Obj, dig, maps_at, pointer_steps
 
 
 def component_flags(spec: Obj, component: Component) -> dict[str, str]:
-    """Its `extraArgs`, and then what kubeadm's patches add to its command. kubeadm's own flags are not among them."""
+    """Return the component's `extraArgs`, overridden by the flags that kubeadm's patches add to its command.
+
+    The flags that kubeadm itself sets are not included.
+    """
     flags = by_name(spec, *component.path, "extraArgs")
     words = [str(word) for patch in patches_of(spec, component, "init") for word in _words(patch, component)]
     for word, following in zip(words, [*words[1:], ""], strict=False):

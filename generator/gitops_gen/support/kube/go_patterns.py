@@ -1,4 +1,4 @@
-"""A CRD's patterns are in Go's syntax, and those of JSON Schema are in JavaScript's."""
+"""Translating a CRD's patterns from Go's syntax into JavaScript's, which JSON Schema uses."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ _TOKEN = re.compile(
 
 
 class UntranslatableError(ValueError):
-    """The pattern has something whose meaning might change."""
+    """The pattern has a part whose meaning might change in translation."""
 
 
 def translated(pattern: str) -> str:
-    """A JavaScript pattern that matches what `pattern` matches in Go."""
+    """Return a JavaScript pattern that matches what `pattern` matches in Go."""
     parts: list[str] = []
-    switches: list[list[str]] = [[]]  # for each open group. In Go, `(?i)` holds until that group ends
+    switches: list[list[str]] = [[]]  # the case switches of each open group; in Go, `(?i)` holds until its group ends
     for token in _TOKEN.findall(pattern):
         if token in ("(?i)", "(?-i)"):
             switches[-1].append(f"{token[:-1]}:")
@@ -66,7 +66,7 @@ def _atom(token: str) -> str:
 
 
 def _members(text: str) -> Iterator[str]:
-    """A hyphen makes a range only between two single characters."""
+    """Yield the translated members of a character class. A hyphen makes a range only between two single characters."""
     tokens, index = re.findall(_MEMBER, text, re.DOTALL), 0
     while index < len(tokens):
         first, *rest = tokens[index : index + 3]
@@ -77,7 +77,7 @@ def _members(text: str) -> Iterator[str]:
 
 
 def _class(token: str) -> str:
-    """What stands between brackets for a token that means several characters, and nothing for any other."""
+    """Return the text between the brackets for a token that means several characters, or else an empty string."""
     if token.startswith("[:"):
         return _NAMED_CLASSES.get(token[2:-2], "")
     if re.fullmatch(r"\\[pP](\w|\{\w+\})", token):

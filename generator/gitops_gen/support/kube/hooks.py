@@ -29,7 +29,10 @@ class Hook(NamedTuple):
 
 
 def hook_of(obj: object) -> Hook | None:
-    """As Helm reads it: case and spaces do not count, and a weight that is no number is 0."""
+    """Return the object's hook as Helm reads it, or None.
+
+    Case and spaces do not count, and a weight that is not a number is 0.
+    """
     written = dig(obj, "metadata", "annotations", HELM_HOOK)
     if not (events := frozenset(event.strip().lower() for event in str(written or "").split(",")) - {""}):
         return None
@@ -40,12 +43,15 @@ def hook_of(obj: object) -> Hook | None:
 
 
 def is_run(obj: Obj) -> bool:
-    """Whether the object runs to an end. Helm waits for such a hook, and the API server refuses most edits of it."""
+    """Return whether the object is a Job or a Pod, which runs to an end.
+
+    Helm waits for such a hook, and the API server refuses most edits of it.
+    """
     return identity(obj)[:2] in (("batch", "Job"), ("", "Pod")) and isinstance(obj.get("spec"), dict)
 
 
 def across_runs(name: Identity) -> Identity:
-    """What the Jobs or Pods of one hook have in common: all but the hash."""
+    """Return the identity without the hash in its name, which all Jobs or Pods of one hook then share."""
     return name._replace(name=re.sub(r"-[0-9a-f]{8}$", "", name.name))
 
 

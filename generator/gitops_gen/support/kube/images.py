@@ -1,4 +1,4 @@
-"""The images that objects name, and the parts of such a reference."""
+"""The images that objects name, and the parts of an image reference."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gitops_gen.support.kube.objects import Obj, containers, maps_at, pod_template, texts_at
 
-# With a registry and a tag, so that it can be told from other text.
+# An image reference with a registry and a tag, which can be told from other text.
 _WHOLE = r"[-a-zA-Z0-9]+(?:(?:\.[-a-zA-Z0-9]+)+(?::[0-9]+)?|:[0-9]+)/[-a-z0-9._/]+:\w[-\w.]*(?:@sha256:[0-9a-f]{64})?"
 _IN_A_SETTING = re.compile(rf"(?:--[-\w]+=)?({_WHOLE})")
 _IN_A_FILE = re.compile(rf"""\bimage"?: *["']?({_WHOLE})""")
@@ -21,7 +21,7 @@ class Reference(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Reference:
-        """A short name is completed as containerd does it."""
+        """Split an image reference, and complete a short name as containerd does."""
         named, _, digest = text.partition("@")
         folder, slash, last = named.rpartition("/")
         name, _, tag = last.partition(":")
@@ -37,7 +37,10 @@ class Reference(NamedTuple):
 
 
 def images_in(body: Obj) -> Iterator[str]:
-    """Those of its pods, with those that an operator is told to start: in a flag, a variable or a custom object."""
+    """Yield the images of the object's pods, and those that an operator is told to start.
+
+    An operator's images are named in a flag, a variable or a custom object.
+    """
     if template := pod_template(body):
         for container in containers(template["spec"]):
             yield from [container["image"]] if isinstance(container.get("image"), str) else ()
@@ -48,7 +51,7 @@ def images_in(body: Obj) -> Iterator[str]:
 
 
 def images_in_file(text: str) -> list[str]:
-    """Those of a manifest that a machine is given."""
+    """Return the images that a manifest file on a machine names."""
     return _IN_A_FILE.findall(text)
 
 

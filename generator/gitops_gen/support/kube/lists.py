@@ -13,7 +13,7 @@ from typing import NamedTuple
 class Use(Flag):
     BLUEPRINT = auto()  # A blueprint's partial object merges into the list by key. Otherwise its items are appended.
     PATCH = auto()  # A Kustomize patch of a Cluster API object merges by key. Otherwise it replaces the list.
-    SORT = auto()  # The order means nothing, but a new one would replace machines, so templates are sorted by key.
+    SORT = auto()  # The order means nothing, but a new order would replace machines, so templates are sorted by key.
     DIFF = auto()  # A diff names items by this key, in a list of any name. It tries the keys in the table's order.
 
 
@@ -43,7 +43,7 @@ LISTS = {
     "files": KeyedList("path", Use.PATCH | Use.SORT | Use.DIFF),
     "users": KeyedList("name", Use.PATCH | Use.DIFF),
     "subnets": KeyedList("name", Use.PATCH | Use.DIFF),
-    # A status is no name for an item, so a diff goes by position here.
+    # A status does not identify an item, so a diff compares these items by position.
     "unhealthyNodeConditions": KeyedList("status", Use.PATCH),
     # A pod can mount one volume twice. Kustomize has the keys of pods from Kubernetes' own schema.
     "volumeMounts": KeyedList("mountPath", Use.DIFF),

@@ -17,7 +17,10 @@ def merge_values(weaker: Any, stronger: Any) -> Any:
 
 
 def add_beneath(added: Any, values: Any) -> Any:
-    """`values`, with what it lacks of `added`. A list gets those items first, unless it has one of the same name."""
+    """Return `values`, with whatever it lacks from `added`.
+
+    A list gets the items of `added` at its start, except those whose name it already has.
+    """
     if isinstance(added, dict) and isinstance(values, dict):
         return values | {key: add_beneath(item, values.get(key)) for key, item in added.items()}
     if isinstance(added, list) and isinstance(values, list):
@@ -31,14 +34,17 @@ def _name_of(item: Any) -> Any:
 
 
 def without_nulls(data: Any) -> Any:
-    """`data` as Helm or the API server keeps it: a null deletes its key."""
+    """Return `data` as Helm or the API server keeps it: a null deletes its key."""
     if isinstance(data, dict):
         return {key: without_nulls(value) for key, value in data.items() if value is not None}
     return [without_nulls(item) for item in data] if isinstance(data, list) else data
 
 
 def merge_objects(base: Any, partial: Any, field: str = "") -> Any:
-    """Maps merge and null deletes. The lists marked `Use.BLUEPRINT` merge by key; others are appended to."""
+    """Return `base` with `partial` merged in: maps merge, and null deletes.
+
+    The lists marked `Use.BLUEPRINT` merge by key, and other lists are appended to.
+    """
     if isinstance(base, dict) and isinstance(partial, dict):
         merged = base | {key: merge_objects(base.get(key), value, key) for key, value in partial.items()}
         return {key: value for key, value in merged.items() if value is not None}

@@ -13,7 +13,7 @@ from gitops_gen.support.kube.cluster_api import file_contents
 from gitops_gen.support.kube.control_plane import API_SERVER, CONTROLLER_MANAGER, ETCD, SCHEDULER, Component
 from gitops_gen.support.kube.objects import Obj, dig
 
-# kubeadm mounts those of them that the machine has.
+# kubeadm mounts each of these folders that exists on the machine.
 _TRUST_STORES = (
     *("/etc/ssl/certs", "/etc/ca-certificates", "/etc/pki/ca-trust", "/etc/pki/tls/certs"),
     *("/usr/share/ca-certificates", "/usr/local/share/ca-certificates"),
@@ -30,7 +30,10 @@ def is_mounted(spec: Obj, component: Component, path: str) -> bool:
 
 
 def is_read_only(spec: Obj, component: Component, path: str) -> bool:
-    """Whether the innermost mount that holds `path` is read-only. Of kubeadm's own, only etcd's are not."""
+    """Return whether the innermost mount that holds `path` is read-only.
+
+    Of the mounts that kubeadm itself adds, only etcd's are writable.
+    """
     mounts = dict.fromkeys(_kubeadms_own(spec, component), component != ETCD)
     for mount in _mounts([dig(spec, *component.path, "extraVolumes"), patches_of(spec, component, "init")], component):
         mounts[str(mount["mountPath"])] = mount.get("readOnly") is True
@@ -39,13 +42,13 @@ def is_read_only(spec: Obj, component: Component, path: str) -> bool:
 
 
 def patches_of(spec: Obj, component: Component, step: str) -> list[Any]:
-    """What `kubeadm init` or `join` applies to the component's pod, in order."""
+    """Return the patches that `kubeadm init` or `join` applies to the component's pod, in order."""
     start = f"{dig(spec, f'{step}Configuration', 'patches', 'directory')}/{component.pod}"
     return [parsed(text) for path, text in sorted(file_contents(spec).items()) if path.startswith(start)]
 
 
 def parsed(text: str) -> Any:
-    """A machine's file as data, if it is YAML."""
+    """Return a machine's file as data, or None if it is not YAML."""
     try:
         return yamlio.load(text)
     except InputError:
@@ -66,7 +69,10 @@ def _kubeadms_own(spec: Obj, component: Component) -> tuple[str, ...]:
 
 
 def _mounts(data: Any, component: Component) -> Iterator[Obj]:
-    """Those of the component's own container. A sidecar may well read what that writes."""
+    """Yield the mounts of the component's own container.
+
+    A sidecar's mounts are left out, since a sidecar may only read what the component writes.
+    """
     if isinstance(data, dict) and "mountPath" in data:
         yield data
     elif isinstance(data, list):
@@ -78,7 +84,7 @@ def _mounts(data: Any, component: Component) -> Iterator[Obj]:
 
 
 def _mount_paths(data: Any) -> Iterator[str]:
-    """At any depth, and so from a patch of any type."""
+    """Yield every `mountPath` in `data` at any depth, so that a patch of any type is covered."""
     if isinstance(data, dict) and "mountPath" in data:
         yield str(data["mountPath"])
     elif isinstance(data, dict | list):

@@ -28,12 +28,15 @@ def is_label_key(text: str) -> bool:
 
 
 def slug(text: str) -> str:
-    """`text` with only what a DNS label may hold. It can be empty, or too long."""
+    """Return `text` with only the characters that a DNS label may hold. The result can be empty, or too long."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
 
 
 def shorten(name: str, limit: int = MAX_LABEL) -> str:
-    """`name`, cut to `limit` if need be. A cut name ends in a hash of the whole, so two never collide."""
+    """Return `name`, cut to `limit` if need be.
+
+    A cut name ends in a hash of the whole name, so that two cut names never collide.
+    """
     if len(name) <= limit:
         return name
     return f"{name[: limit - 9].rstrip('-.')}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

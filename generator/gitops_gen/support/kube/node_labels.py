@@ -32,18 +32,18 @@ class SettingFault(NamedTuple):
 
 
 def is_synced(key: str) -> bool:
-    """Whether Cluster API copies the label from a Machine to its Node. The kubelet must set any other."""
+    """Return whether Cluster API copies the label from a Machine to its Node. The kubelet must set any other label."""
     return key.rpartition("/")[0] == "node-role.kubernetes.io" or _is_under(key, _SYNCED_DOMAINS)
 
 
 def syntax_fault(key: str, value: str, noun: str) -> SettingFault | None:
-    """Labels and taints share their syntax."""
+    """Return the syntax fault of a label or a taint, if it has one. Labels and taints share their syntax."""
     if not is_label_key(key):
         return SettingFault(
-            f"this is not a valid {noun} key", f"write NAME or example.com/NAME, where NAME is {_SYNTAX}"
+            f"this is not a valid {noun} key", f"Write NAME or example.com/NAME, where NAME is {_SYNTAX}."
         )
     if not is_label_value(value):
-        return SettingFault(f"this is not a valid {noun} value", f"use {_SYNTAX}")
+        return SettingFault(f"this is not a valid {noun} value", f"Use {_SYNTAX}.")
     return None
 
 
@@ -51,11 +51,11 @@ def label_fault(key: str, value: str) -> SettingFault | None:
     if fault := syntax_fault(key, value, "label"):
         return fault
     if key in _SET_BY_KUBELET:
-        return SettingFault("the kubelet sets this label itself", "remove it")
+        return SettingFault("the kubelet sets this label itself", "Remove the label.")
     is_allowed = is_synced(key) or key in _KUBELET_LABELS or _is_under(key, _KUBELET_DOMAINS)
     if not is_allowed and _is_under(key, ("kubernetes.io", "k8s.io")):
         name = key.rpartition("/")[2]
-        hint = f"use a domain of your own, or node-restriction.kubernetes.io/{name}"
+        hint = f"Use a domain of your own, or the key node-restriction.kubernetes.io/{name}."
         return SettingFault("a kubelet with this label refuses to start, and Cluster API does not copy it", hint)
     return None
 

@@ -21,7 +21,7 @@ _POD_TEMPLATE = {
 
 
 class Identity(NamedTuple):
-    """What makes two manifests the same object."""
+    """The fields that make two manifests the same object."""
 
     group: str
     kind: str
@@ -39,12 +39,12 @@ def identity(obj: Obj) -> Identity:
 
 
 def is_encrypted(data: Any) -> bool:
-    """Whether SOPS wrote `data`."""
+    """Return whether SOPS wrote `data`."""
     return bool(dig(data, "sops", "mac"))
 
 
 def malformed(data: Any) -> str:
-    """Why `data` has no identity, or nothing if it has one."""
+    """Return the reason why `data` is not a Kubernetes object, or an empty string if it is one."""
     if not isinstance(data, dict):
         return "it is not a map"
     for path in (("apiVersion",), ("kind",), ("metadata", "name")):
@@ -59,13 +59,13 @@ def malformed(data: Any) -> str:
 
 
 def unlisted(document: Any) -> list[Any]:
-    """The items of a `kind: List`, or else the document itself."""
+    """Return the items of a `kind: List`, or else the document itself."""
     is_list = str(dig(document, "kind")).endswith("List") and isinstance(dig(document, "items"), list)
     return document["items"] if is_list else [document]
 
 
 def dig(data: Any, *path: str) -> Any:
-    """The value at `path` in nested maps, or None."""
+    """Return the value at `path` in nested maps, or None."""
     for key in path:
         if not isinstance(data, dict):
             return None
@@ -74,24 +74,24 @@ def dig(data: Any, *path: str) -> Any:
 
 
 def pointer_steps(pointer: str) -> list[str]:
-    """The keys and indexes of a JSON pointer, such as a JSON 6902 operation's `path`."""
+    """Return the keys and indexes of a JSON pointer, such as a JSON 6902 operation's `path`."""
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
 
 
 def map_at(data: Any, *path: str) -> Obj:
-    """The map at `path`; an empty one if there is none. A user's object can hold anything anywhere."""
+    """Return the map at `path`, or an empty map. A user's object can hold any type at any path."""
     found = dig(data, *path)
     return found if isinstance(found, dict) else {}
 
 
 def texts_at(data: Any, *path: str) -> list[str]:
-    """The items of the list at `path`, as text; none if there is no such list."""
+    """Return the items of the list at `path` as text, or an empty list if there is no such list."""
     items = dig(data, *path)
     return [str(item) for item in items] if isinstance(items, list) else []
 
 
 def maps_at(data: Any, *path: str) -> list[Obj]:
-    """The maps in the list at `path`; none if there is no such list."""
+    """Return the maps in the list at `path`, or an empty list if there is no such list."""
     items = dig(data, *path)
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
@@ -101,7 +101,7 @@ def of_kind(objects: Iterable[Obj], kind: str) -> list[Obj]:
 
 
 def with_metadata(obj: Obj, **fields: Any) -> Obj:
-    """A copy of `obj` with these fields of its metadata set, or removed if empty. It shares the rest."""
+    """Return a shallow copy of `obj` with these fields of its metadata set, or removed if they are empty."""
     metadata = {key: value for key, value in (obj["metadata"] | fields).items() if value or key not in fields}
     return obj | {"metadata": metadata}
 
@@ -115,7 +115,7 @@ def labels_of(obj: Obj) -> dict[str, Any]:
 
 
 def strings(data: Any) -> Iterator[str]:
-    """Every text value in `data`."""
+    """Yield every text value in `data`."""
     pending = [data]
     while pending:
         item = pending.pop()
@@ -126,7 +126,7 @@ def strings(data: Any) -> Iterator[str]:
 
 
 def pod_template(obj: Obj) -> Obj | None:
-    """The `metadata` and `spec` of the pods that `obj` runs, if it runs any."""
+    """Return the `metadata` and `spec` of the pods that `obj` runs, if it runs any."""
     path = _POD_TEMPLATE.get(identity(obj)[:2])
     template = None if path is None else dig(obj, *path)
     return template if isinstance(dig(template, "spec"), dict) else None
@@ -138,7 +138,7 @@ def containers(pod_spec: Obj) -> Iterator[Obj]:
 
 
 def configuration_of(pod: Obj) -> Iterator[tuple[str, str]]:
-    """The kind and name of each ConfigMap and Secret that the pod mounts or takes variables from."""
+    """Yield the kind and name of each ConfigMap and Secret that the pod mounts or takes variables from."""
     holders = maps_at(pod, "volumes")
     holders += [source for volume in holders for source in maps_at(volume, "projected", "sources")]
     for container in containers(pod):

@@ -32,14 +32,17 @@ _KEEPS_CAPABILITIES = "capabilities.drop lacks ALL"
 
 
 def strictest_level(template: Obj) -> str:
-    """The strictest level that admits pods made from `template`."""
+    """Return the strictest level that admits pods made from `template`."""
     if any(baseline_violations(template)):
         return "privileged"
     return "baseline" if any(_restricted_violations(template["spec"])) else "restricted"
 
 
 def violations(template: Obj, level: str) -> list[str]:
-    """Why `level` refuses pods made from `template`, without what only some versions of Kubernetes refuse."""
+    """Return the reasons why `level` refuses pods made from `template`.
+
+    A reason that holds only in some versions of Kubernetes is left out.
+    """
     if level not in LEVELS[1:]:
         return []
     spec = template["spec"]
@@ -57,7 +60,7 @@ def loosest(levels: Iterable[str]) -> str:
 
 
 def baseline_violations(template: Obj) -> Iterator[str]:
-    """What these pods take from the host, in a few words each."""
+    """Yield each breach of the baseline level by pods made from `template`, in a few words."""
     spec = template["spec"]
     yield from (field for field in ("hostNetwork", "hostPID", "hostIPC") if spec.get(field))
     yield from (f"hostPath {dig(v, 'hostPath', 'path')}" for v in maps_at(spec, "volumes") if v.get("hostPath"))

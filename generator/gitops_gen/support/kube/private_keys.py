@@ -10,8 +10,8 @@ from gitops_gen.support.encodings import layers
 from gitops_gen.support.kube.objects import strings
 
 ALTERNATIVES = (
-    "name a Secret that you create outside git, encrypt it with SOPS under Flux, "
-    "or use an operator such as External Secrets"
+    "Name a Secret that you create outside git, encrypt the Secret with SOPS under Flux, "
+    "or use an operator such as External Secrets."
 )
 SHORTEST_KEY = 48
 _BEGIN = rb"-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----"
@@ -45,5 +45,8 @@ def _has_key(content: bytes) -> bool:
 
 
 def private_key_in(content: bytes) -> bytes:
-    """The start of the first key in `content` as it is. That may be a whole file, so a mention is not enough."""
+    """Return the start of the first private key in `content`, without decoding it, or empty bytes.
+
+    `content` may be a whole file, so a mere mention of a key does not count.
+    """
     return found[0] if (found := _ARMOURED.search(content) or _BARE.match(content)) else b""

@@ -6,7 +6,7 @@ from gitops_gen.support.kube.objects import Obj, maps_at, texts_at
 
 
 def granted(role: Obj, verb: str, group: str) -> set[str]:
-    """The resources of `group`, as the rules write them, on any object of which `role` allows `verb`."""
+    """Return the resources of `group` on which `role` allows `verb` for every object, as the rules write them."""
     return {
         resource
         for rule in maps_at(role, "rules")

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from gitops_gen.support.kube.objects import Obj, dig, identity, map_at
 
 _NEEDED = ("configRef", "controlPlaneRef", "infrastructureRef", "ref", "templateRef")
-# The kind that each of these fields means when it names none.
+# The kind that each of these fields refers to when the reference names no kind.
 _KIND_OF_FIELD = {
     "classRef": "ClusterClass",
     "dataTemplate": "Metal3DataTemplate",
     **dict.fromkeys(("clientSecret", "credentialsRef", "identityRef", "secret", "secretRef"), "Secret"),
 }
-_FREE_FORM = ("jsonPatches", "variables")  # what looks like a reference in there is a value
+_FREE_FORM = ("jsonPatches", "variables")  # in these fields, what looks like a reference is only a value
 
 
 class Reference(NamedTuple):
@@ -25,7 +25,11 @@ class Reference(NamedTuple):
 
 
 def references_of(obj: Obj) -> Iterator[Reference]:
-    """The topology controller makes, and then names, the control plane and the infrastructure of its Cluster."""
+    """Yield the references in the object's spec.
+
+    For a Cluster with a topology, only the class counts: the topology controller creates the control plane and the
+    infrastructure, and then writes the references to them.
+    """
     spec, namespace = map_at(obj, "spec"), identity(obj).namespace
     if topology := map_at(spec, "topology"):
         named = {"name": topology.get("class"), "namespace": topology.get("classNamespace")}
@@ -42,12 +46,12 @@ def references_of(obj: Obj) -> Iterator[Reference]:
 
 
 def needed_by(obj: Obj) -> Iterator[Reference]:
-    """The class, templates and other objects without which it makes no machine."""
+    """Yield the references to the class, templates and other objects without which `obj` creates no machine."""
     return (one for one in references_of(obj) if one.field in (*_NEEDED, "classRef"))
 
 
 def with_references_renamed(data: Any, names: Mapping[tuple[str, str], str], field: str = "") -> Any:
-    """`names` has the new name for a kind and a name."""
+    """Return `data` with its references renamed. `names` maps a kind and an old name to the new name."""
     if isinstance(data, list) and names:
         return [with_references_renamed(item, names, field) for item in data]
     if not (isinstance(data, dict) and names):

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from gitops_gen.errors import REQUIRED, did_you_mean
 
-QUANTITY = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$"  # also in our charts' schemas
+# The schemas of the bundled charts hold the same pattern.
+QUANTITY = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$"
 _SHAPES: dict[type, str] = {dict: "a map", list: "a list"}
 
 
@@ -28,31 +29,32 @@ def validator_for(schema: dict[str, Any]) -> Any:
 def faults(
     validator: Any, schema: dict[str, Any], data: Any, patterns: dict[str, str] | None = None
 ) -> Iterator[Fault]:
-    """`patterns` has the text to show for each pattern that was translated."""
+    """Yield each fault of `data` against the schema. `patterns` maps each translated pattern to the text to show."""
     for error in validator.iter_errors(data):
         path, keyword = tuple(error.instance_path), error.schema_path[-1]
         path = _as_written(data, path)
         if keyword == "additionalProperties" and hasattr(error.kind, "unexpected"):
             known = _schema_at(schema, path).get("properties", {})
             for key in error.kind.unexpected:
-                yield Fault((*path, key), "unknown field", did_you_mean(key, known), is_unknown_field=True)
+                yield Fault((*path, key), "this field is unknown", did_you_mean(key, known), is_unknown_field=True)
         elif keyword == "required":
             yield Fault((*path, error.kind.property), REQUIRED)
         elif keyword == "type":
             types = [name for name in error.kind.types if name != "null"]
             found = _SHAPES.get(type(error.instance)) or json.dumps(error.instance)[:60]
-            hint = "put it in quotes" if types == ["string"] and not found.startswith("a ") else ""
-            yield Fault(path, f"expected {' or '.join(types)}, found {found}", hint)
+            hint = "Put the value in quotes." if types == ["string"] and not found.startswith("a ") else ""
+            yield Fault(path, f"the value must be of type {' or '.join(types)}, but is {found}", hint)
         elif keyword == "pattern" and error.kind.pattern == QUANTITY:
-            yield Fault(path, f"{error.instance} is not a quantity", "write it as in 500m, 512Mi or 10Gi")
+            yield Fault(path, f"{error.instance} is not a quantity", "Write a quantity such as 500m, 512Mi or 10Gi.")
         elif keyword == "pattern" and patterns and error.kind.pattern in patterns:
             yield Fault(path, f"{json.dumps(error.instance)[:60]} does not match {patterns[error.kind.pattern]}")
         else:
-            yield Fault(path, error.message if len(error.message) < 200 else f"this breaks the rule {keyword}")
+            is_short = len(error.message) < 200
+            yield Fault(path, error.message if is_short else f"the value breaks the schema's rule {keyword}")
 
 
 def _as_written(data: Any, path: tuple[str | int, ...]) -> tuple[str | int, ...]:
-    """jsonschema-rs gives a map's key as a number when it looks like one."""
+    """Return `path` with each map key as text. jsonschema-rs gives a key as a number when it looks like one."""
     steps: list[str | int] = []
     for step in path:
         steps.append(str(step) if isinstance(data, dict) else step)

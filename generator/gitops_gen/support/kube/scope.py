@@ -53,12 +53,15 @@ _KNOWN = frozenset((group, kind) for group, kinds in _CLUSTER_SCOPED.items() for
 
 
 def sounds_cluster_scoped(group: str, kind: str) -> bool:
-    """By convention, ClusterThing is the Thing of the whole cluster. In Cluster API it is a Thing about clusters."""
+    """Return whether the kind's name suggests that it takes no namespace.
+
+    By convention, ClusterThing is the Thing of the whole cluster. In Cluster API it is a Thing about clusters.
+    """
     return "." in group and not group.endswith("cluster.x-k8s.io") and re.match("Cluster[A-Z]", kind) is not None
 
 
 def cluster_scoped_kinds(objects: Iterable[Obj] = ()) -> frozenset[tuple[str, str]]:
-    """The (group, kind) pairs that take no namespace: the known ones, and those that `objects` define."""
+    """Return the (group, kind) pairs that take no namespace: the known ones, and those that `objects` define."""
     return _KNOWN | {
         (str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind")))
         for crd in of_kind(objects, "CustomResourceDefinition")

@@ -16,17 +16,20 @@ class Requirement(NamedTuple):
     values: frozenset[str] = frozenset()
 
     def admits(self, value: Any) -> bool:
-        """`value` is the label's, or None without the label. `Gt` and `Lt` are taken to ask only for the label."""
+        """Return whether a label with this value meets the requirement.
+
+        `value` is None if the label is absent. `Gt` and `Lt` are taken to ask only that the label exists.
+        """
         if self.operator in ("In", "NotIn"):
             return (value is not None and str(value) in self.values) == (self.operator == "In")
         return (value is None) == (self.operator == "DoesNotExist")
 
 
-Term = frozenset[Requirement]  # all of them must hold
+Term = frozenset[Requirement]  # every requirement of a term must hold
 
 
 def term_of(selector: Any) -> Term:
-    """Of a label selector, or of one term of a node affinity."""
+    """Return the requirements of a label selector, or of one term of a node affinity."""
     expressions = [*maps_at(selector, "matchExpressions"), *maps_at(selector, "matchFields")]
     return _equalities(map_at(selector, "matchLabels")) | {
         Requirement(str(one.get("key")), str(one.get("operator")), frozenset(texts_at(one, "values")))
@@ -35,7 +38,7 @@ def term_of(selector: Any) -> Term:
 
 
 def selects(selector: Obj, labels: Obj) -> bool:
-    """Whether a label selector takes an object with these labels."""
+    """Return whether a label selector selects an object with these labels."""
     wanted = [Requirement(key, "In", frozenset([str(value)])) for key, value in map_at(selector, "matchLabels").items()]
     wanted += [
         Requirement(str(one.get("key")), str(one.get("operator")), frozenset(texts_at(one, "values")))
@@ -45,7 +48,7 @@ def selects(selector: Obj, labels: Obj) -> bool:
 
 
 def node_terms(pod_spec: Obj) -> frozenset[Term]:
-    """A node takes the pod if any one of these holds."""
+    """Return the pod's terms for nodes. The pod fits a node that matches any one term."""
     fixed = _equalities(map_at(pod_spec, "nodeSelector"))
     if name := pod_spec.get("nodeName"):
         fixed |= _equalities({_NODE_NAME: name})
@@ -58,7 +61,7 @@ def matches(term: Iterable[Requirement], labels: Mapping[str, Any]) -> bool:
 
 
 def can_hold(term: Term) -> bool:
-    """Whether any labels at all would match."""
+    """Return whether any set of labels could match the term."""
     for key in {one.key for one in term}:
         about = [one for one in term if one.key == key]
         candidates = (None, "\0", *(value for one in about for value in one.values))  # "\0" stands for any other value

@@ -96,12 +96,12 @@ _MAKERS = {
     for kind in kinds.split()
     for name in names.split()
 }
-# Releases of Kubernetes add to these families. Plain `system:` is not one, because add-ons use that prefix too.
+# Releases of Kubernetes add to these families. Plain `system:` is not listed, because add-ons use that prefix too.
 _RBAC_PREFIXES = {"kubeadm:": _KUBEADM, "system:controller:": _API_SERVER, "system:certificates.k8s.io:": _API_SERVER}
 
 
 def maker_of(obj: Obj) -> Maker | None:
-    """Who creates this object in a new cluster, if kubeadm or the API server does."""
+    """Return the program that creates this object in a new cluster, if that is kubeadm or the API server."""
     group, kind, namespace, name = key = identity(obj)
     if maker := _MAKERS.get(key):
         return maker

@@ -14,5 +14,5 @@ def is_template(obj: Obj) -> bool:
 
 
 def without_hash(name: str) -> str:
-    """An imported template has no hash until it is edited."""
+    """Return a template's name without its hash. An imported template has no hash until it is edited."""
     return re.sub(rf"-[0-9a-f]{{{HASH_LENGTH}}}$", "", name)

@@ -26,7 +26,7 @@ def _quota_scopes(update: Update) -> Iterator[Refusal]:
 
 
 def _node_drivers(update: Update) -> Iterator[Refusal]:
-    """A driver may come or go, but not change."""
+    """Yield a refusal for each driver of a CSINode that changes. A driver may be added or removed."""
     before, after = ({str(d.get("name")): d for d in maps_at(side)} for side in update.at("spec.drivers"))
     for name in before:
         if after.get(name, before[name]) != before[name]:
@@ -79,14 +79,18 @@ RESTRICTIONS: dict[tuple[str, str], tuple[str | Rule, ...]] = {
 
 
 def refusals(old: Obj, new: Obj, classes: Mapping[str, Obj], *, is_replaced: bool = False) -> list[Refusal]:
-    """`new` is applied on the server's side, or else replaces the whole object. `classes` are the known ones."""
+    """Return the reasons why the API server would refuse to update `old` to `new`.
+
+    `new` is sent by server-side apply or, with `is_replaced`, replaces the whole object. `classes` holds the known
+    StorageClasses by name.
+    """
     if not (restrictions := RESTRICTIONS.get(identity(new)[:2])):
         return []
     update = Update(created(old), created(new) if is_replaced else applied(old, new), new, classes, is_replaced)
     found = [one for rule in restrictions for one in (update.changed(rule) if isinstance(rule, str) else rule(update))]
     if old["apiVersion"] == new["apiVersion"]:
         return found
-    check = f"that it means the same in {new['apiVersion']} as it did in {old['apiVersion']}"
+    check = f"that the spec means the same in {new['apiVersion']} as it did in {old['apiVersion']}"
     return [one._replace(check=check) if one.path == "spec" else one for one in found]
 
 

@@ -10,7 +10,7 @@ from gitops_gen.support.kube.updates_model import Refusal, Update
 from gitops_gen.support.kube.updates_stored import Quantity
 
 CLAIM_SIZE = "spec.resources.requests.storage"
-MOVE_DATA = "deleting it can delete its data, so add one with a new name and copy the data over"
+MOVE_DATA = "deleting the object can delete its data, so add a second object with a new name and copy the data over"
 _CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class"
 _FREE_IN_A_VOLUME = (
     *("accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"),
@@ -24,7 +24,7 @@ _RENAMED_LABELS = {
 
 
 def sealed(update: Update) -> Iterator[Refusal]:
-    """A ConfigMap or Secret with `immutable: true`. No refusal holds a Secret's value."""
+    """Yield the refusals for a ConfigMap or Secret with `immutable: true`. No refusal holds a Secret's value."""
     if update.old.get("immutable") is not True:
         return
     yield from update.changed("immutable")
@@ -41,7 +41,7 @@ def sealed(update: Update) -> Iterator[Refusal]:
 
 def class_parameters(update: Update) -> Iterator[Refusal]:
     if update.manifest.get("parameters") == {} and "parameters" not in update.old:
-        remedy = "the server stores no empty map and takes one for a change, so leave parameters out"
+        remedy = "the API server stores no empty map and treats one as a change, so leave the key parameters out"
         yield Refusal("parameters", None, {}, remedy)
     yield from update.changed("parameters")
 
@@ -58,11 +58,11 @@ def volume(update: Update) -> Iterator[Refusal]:
         yield Refusal("spec.nodeAffinity", before, after, MOVE_DATA)
     before, after = update.at("spec.volumeAttributesClassName")
     if before and not after:
-        yield Refusal("spec.volumeAttributesClassName", before, None, "name another class instead")
+        yield Refusal("spec.volumeAttributesClassName", before, None, "name another VolumeAttributesClass instead")
 
 
 def _is_same_affinity(before: Any, after: Any) -> bool:
-    """A beta label may give way to its successor."""
+    """Return whether two node affinities are the same. A beta label may be replaced by its successor."""
     if isinstance(before, dict) and isinstance(after, dict):
         return before.keys() == after.keys() and all(_is_same_affinity(before[key], after[key]) for key in before)
     if isinstance(before, list) and isinstance(after, list):
@@ -71,7 +71,7 @@ def _is_same_affinity(before: Any, after: Any) -> bool:
 
 
 def claim(update: Update) -> Iterator[Refusal]:
-    """It is taken to be bound, as a claim in use is."""
+    """Yield the refusals for a PersistentVolumeClaim, which is assumed to be bound, as a claim in use is."""
     free = ("resources", "storageClassName", "volumeAttributesClassName", "volumeName")
     fixed = [*update.fields_but("spec", *free), "spec.resources.limits"]
     yield from update.changed(*fixed, remedy=MOVE_DATA)
@@ -92,7 +92,9 @@ def claim(update: Update) -> Iterator[Refusal]:
     before, after = update.at("spec.volumeAttributesClassName")
     if before and not after:
         check = f"that {before} has never been applied to the volume"
-        yield Refusal("spec.volumeAttributesClassName", before, None, "name another class instead", check)
+        yield Refusal(
+            "spec.volumeAttributesClassName", before, None, "name another VolumeAttributesClass instead", check
+        )
     yield from _size(update, old_class if old_note is None else old_note)
 
 
@@ -103,7 +105,7 @@ def _size(update: Update, class_name: Any) -> Iterator[Refusal]:
     if after.amount < before.amount:
         yield Refusal(CLAIM_SIZE, before, after, f"a claim cannot shrink, and {MOVE_DATA}")
     elif class_name == "":
-        yield Refusal(CLAIM_SIZE, before, after, f"a claim with no class cannot grow, and {MOVE_DATA}")
+        yield Refusal(CLAIM_SIZE, before, after, f"a claim with no StorageClass cannot grow, and {MOVE_DATA}")
     elif not dig(known := update.storage_classes.get(str(class_name)), "allowVolumeExpansion"):
         storage_class = f"the StorageClass {class_name}" if class_name else "the claim's StorageClass"
         check = "" if known else f"that the claim is bound, and that {storage_class} has allowVolumeExpansion: true"
@@ -111,14 +113,17 @@ def _size(update: Update, class_name: Any) -> Iterator[Refusal]:
 
 
 def definition(update: Update) -> Iterator[Refusal]:
-    remedy = "deleting it deletes every object of its kind, so save those, delete it by hand, and restore them"
+    remedy = (
+        "deleting the CRD deletes every object of its kind, "
+        "so save those objects, delete the CRD by hand, and restore the objects"
+    )
     yield from update.changed("spec.scope", "spec.names.kind", remedy=remedy)
     kept = [version.get("name") for version in maps_at(update.new, "spec", "versions")]
     for version in maps_at(update.old, "spec", "versions"):
         if (name := version.get("name")) not in kept:
             remedy = (
                 f"keep {name} in spec.versions until its objects are stored in another version "
-                "and you have taken it out of status.storedVersions"
+                f"and you have taken {name} out of status.storedVersions"
             )
             check = "" if version.get("storage") else f"that status.storedVersions does not list {name}"
             yield Refusal("spec.versions", name, None, remedy, check)

@@ -8,26 +8,26 @@ from typing import Any, NamedTuple
 
 from gitops_gen.support.kube.objects import Obj, dig
 
-RECREATE = "give it a new name, or delete it by hand so that the next sync creates it again"
+RECREATE = "give the object a new name, or delete it by hand so that the next sync creates it again"
 
 
 class Refusal(NamedTuple):
-    """A side on which the field is absent is None."""
+    """A change of one field that the API server refuses. `before` or `after` is None where the field is absent."""
 
     path: str
     before: Any
     after: Any
     remedy: str = RECREATE
-    check: str = ""  # if only the cluster can tell, what must hold there for the update to be accepted
+    check: str = ""  # what must hold in the cluster for the update to be accepted, if only the cluster can tell
 
 
 @dataclass(frozen=True)
 class Update:
-    """`old` and `new` are as the API server would store them."""
+    """An update of one object. `old` and `new` are as the API server would store them."""
 
     old: Obj
     new: Obj
-    manifest: Obj  # the new one, as it is written
+    manifest: Obj  # the new object, as it is written
     storage_classes: Mapping[str, Obj]
     is_replaced: bool
 
@@ -45,6 +45,6 @@ class Update:
         return self.changed(*(path for path in paths if self.at(path)[0] is not None), remedy=remedy)
 
     def fields_but(self, path: str, *free: str) -> list[str]:
-        """The paths of the fields that either side has in the map at `path`, without those that are `free`."""
+        """Return the paths of the fields that the old or the new object has in the map at `path`, except `free`."""
         keys = {str(key) for side in self.at(path) if isinstance(side, dict) for key in side}
         return [f"{path}.{key}" for key in sorted(keys - set(free))]

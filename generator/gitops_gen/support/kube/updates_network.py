@@ -9,7 +9,7 @@ from gitops_gen.support.kube.updates_model import Refusal, Update
 
 
 def service(update: Update) -> Iterator[Refusal]:
-    """The server keeps an address or a port that the new manifest leaves out."""
+    """Yield the refusals for a Service. The API server keeps an address or a port that the new manifest leaves out."""
     old, new = map_at(update.old, "spec"), map_at(update.new, "spec")
     types = (old.get("type"), new.get("type"))
     if "ExternalName" in types:
@@ -23,7 +23,7 @@ def service(update: Update) -> Iterator[Refusal]:
     before, after = (next(iter(texts_at(spec, "ipFamilies")), None) for spec in (old, new))
     if after and after != before and _address(old) != "None":
         check = "" if before else f"that the Service's first address is {after} now"
-        if before or after != "IPv4":  # which is what a cluster gives unless it is set up otherwise
+        if before or after != "IPv4":  # a cluster gives IPv4 unless it is set up otherwise
             yield Refusal("spec.ipFamilies", *update.at("spec.ipFamilies"), check=check)
     if types == ("LoadBalancer", "LoadBalancer"):
         yield from update.changed("spec.loadBalancerClass")
@@ -38,7 +38,7 @@ def _address(spec: Obj) -> str | None:
 
 
 def service_range(update: Update) -> Iterator[Refusal]:
-    """It may gain a second range, and nothing else."""
+    """Yield the refusal for a ServiceCIDR, which may gain a second range but cannot change otherwise."""
     before, after = (texts_at(side, "spec", "cidrs") for side in (update.old, update.new))
     if before != after[: len(before)]:
         yield from update.changed("spec.cidrs")

@@ -50,7 +50,7 @@ _DEFAULTS: dict[str, Obj] = {
 _TEXT_MAPS = {"annotations", "binaryData", "data", "labels", "matchLabels", "nodeSelector", "parameters", "stringData"}
 _TEXT_MAPS |= {"options", "volumeAttributes"}
 _QUANTITY_MAPS = {"limits", "overhead", "requests"}
-# For these the server cannot tell false, 0 or {} from nothing. For others, such as `privileged`, it can.
+# For these fields the API server cannot tell false, 0 or {} from absent. For others, such as `privileged`, it can.
 _ZERO_IS_ABSENT = {
     *("hostIPC", "hostNetwork", "hostPID", "readOnly", "stdin", "stdinOnce", "tty", "hostPort", "healthCheckNodePort"),
     *("initialDelaySeconds", "partition", "priority", "metadata", "resources", *_PROBE, *_TEXT_MAPS, *_QUANTITY_MAPS),
@@ -60,7 +60,7 @@ _POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P
 
 
 class Quantity(str):
-    """It reads as it was written, and equals any other spelling of its amount."""
+    """A Kubernetes quantity that prints as it was written, and equals any other spelling of its amount."""
 
     @property
     def amount(self) -> Decimal:
@@ -79,13 +79,13 @@ class Quantity(str):
 
 
 def created(manifest: Obj) -> Obj:
-    """With its defaults, and with one spelling for what has several."""
+    """Return the object as the API server stores it: with defaults, and with one spelling for each value."""
     stored: Obj = _stored(manifest, f".{manifest['kind']}")
     return stored
 
 
 def applied(old: Obj, new: Obj) -> Obj:
-    """After a server-side apply of `new` over `old`, which keeps what the server filled in for `old`."""
+    """Return the object after a server-side apply of `new` over `old`, which keeps the defaults filled in for `old`."""
     return created(_merged(created(old), old, new))
 
 
@@ -185,7 +185,7 @@ def _claim(spec: Obj) -> Obj:
 
 
 def _node(spec: Obj) -> Obj:
-    """Where its two fields for the pod range differ, the older one wins."""
+    """Return a Node's spec with both fields for the pod range set. Where they differ, the older `podCIDR` wins."""
     ranges = texts_at(spec, "podCIDRs")
     first = spec.get("podCIDR") or next(iter(ranges), None)
     return spec | {"podCIDR": first, "podCIDRs": ranges if not first or first in ranges[:1] else [first]}

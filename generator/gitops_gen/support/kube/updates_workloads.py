@@ -18,23 +18,26 @@ def strategy(update: Update) -> Iterator[Refusal]:
     if before == "RollingUpdate" != after and dig(update.new, "spec", field, "rollingUpdate") is not None:
         default = "maxSurge: 25%" if field == "strategy" else "partition: 0"
         remedy = (
-            f"the rollingUpdate that the server filled in stays, and {after} forbids it, "
+            f"the rollingUpdate that the API server filled in stays, and {after} forbids it, "
             f"so first merge a change that only writes out {default} in spec.{field}.rollingUpdate"
         )
         yield Refusal(f"spec.{field}.type", before, after, remedy)
 
 
 def volume_sources(update: Update) -> Iterator[Refusal]:
-    """A volume with no source is given an emptyDir, which stays beside a source that comes later."""
+    """Yield a refusal for each volume that gains a source.
+
+    The API server gives a volume with no source an emptyDir, which stays beside a source that is added later.
+    """
     for volume in maps_at(pod_template(update.new), "spec", "volumes"):
         if "emptyDir" in volume and (sources := sorted(map(str, volume.keys() - {"name", "emptyDir"}))):
-            remedy = "the emptyDir that the server filled in stays, so give the volume a new name"
+            remedy = "the emptyDir that the API server filled in stays, so give the volume a new name"
             yield Refusal(f"volumes[{volume.get('name')}]", "emptyDir", sources[0], remedy)
 
 
 def job(update: Update) -> Iterator[Refusal]:
     if update.is_replaced and not dig(update.new, "spec", "manualSelector"):
-        remedy = "a replace clears the selector that the server made, so have the engine force it too"
+        remedy = "a replace clears the selector that the API server generated, so have the engine force the Job too"
         yield Refusal("spec.selector", "(generated)", None, remedy)
     spec = update.new.get("spec")
     if dig(spec, "completionMode") != "Indexed" or dig(spec, "completions") != dig(spec, "parallelism"):

@@ -1,4 +1,4 @@
-"""Three-part versions, of Kubernetes and of this tool."""
+"""Three-part versions, of Kubernetes and of gitops-gen."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ class Version(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Version:
-        """Read `v1.34.3` or `1.34.3`; anything else is a ValueError."""
+        """Parse `v1.34.3` or `1.34.3`, and raise ValueError for anything else."""
         if not (match := _VERSION.fullmatch(text)):
             raise ValueError(f"{text} is not a three-part version")
         return cls(*map(int, match.groups()))
 
     @classmethod
     def of_cluster(cls, text: str) -> Version:
-        """A Cluster's version, which a patch may have given a suffix. Anything unreadable is v0.0.0."""
+        """Parse a Cluster's version, to which a patch may have added a suffix. An unreadable version is v0.0.0."""
         return cls(*map(int, match.groups())) if (match := _VERSION.match(text)) else cls(0, 0, 0)
 
     def __str__(self) -> str:

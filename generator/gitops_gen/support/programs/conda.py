@@ -1,7 +1,8 @@
 """A script that installs one conda package: `conda.py SPEC PREFIX CACHE`, with the channel on standard input.
 
 It runs in a process of its own because py-rattler starts native threads and wants its own event loop,
-and the caller may be inside another loop or about to fork. A mirror's address can hold a login, so it is no argument.
+and the caller may be inside another loop or about to fork. The channel is not an argument, because a mirror's address
+can hold a login.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Finding a program: its setting, then PATH, then the cache, then an install.
+"""Finding a program: by its environment variable, then on PATH, then in the cache, and last by installing it.
 
 Versions of Helm and of Kustomize differ in what they render, so a copy on PATH counts only if it is the pinned version.
 """
@@ -31,12 +31,12 @@ class FoundProgram(NamedTuple):
 
 
 def find(name: str) -> Path:
-    """The program called `name`, installed first if this machine has no copy that will do."""
+    """Return the path of the program `name`, and install it first if this machine has no suitable copy."""
     return provide(PINS[name])
 
 
 def fingerprint(name: str) -> str:
-    """Text that changes when `find(name)` would give another program."""
+    """Return text that changes when `find(name)` would give another program."""
     return _file_key(find(name))
 
 
@@ -54,23 +54,24 @@ def _provide(pin: Pin, *_what_the_answer_depends_on: object) -> Path:
         if not (other := _on_path(pin, pin.accepts)):
             raise
         message = f"{error.problems[0].message}\n{_substitute(pin, other)}"
-        logging.getLogger("gitops_gen").warning("%s; to choose it, set %s", message, pin.setting)
+        logging.getLogger("gitops_gen").warning("%s; to choose that copy, set %s to its path", message, pin.setting)
         return other
 
 
 def _install(pin: Pin) -> Path:
     if not _runs(pin, program := install(pin, functools.partial(_runs, pin))):
-        hint = f"put {pin.name} {pin.version} on PATH, or set {pin.setting} to its path"
+        hint = f"Put {pin.name} {pin.version} on PATH, or set {pin.setting} to its path."
         raise HostError(Problem(f"{program} does not run on this machine", hint=hint))
     return program
 
 
 def substitutes() -> Iterator[Advice]:
-    """A warning for each setting that names another version than the one that the output is meant to come from."""
+    """Yield a warning for each environment variable that names a Helm or Kustomize other than the pinned version."""
     for pin in PINS.values():
         chosen = pin.shapes_output and shutil.which(os.environ.get(pin.setting, ""))
         if chosen and version_of(pin, Path(chosen).absolute()) != Version.parse(pin.version):
-            yield Advice(_substitute(pin, Path(chosen).absolute()), hint=f"to rule that out, unset {pin.setting}")
+            hint = f"To render with the pinned version, unset {pin.setting}."
+            yield Advice(_substitute(pin, Path(chosen).absolute()), hint=hint)
 
 
 def _substitute(pin: Pin, path: Path) -> str:
@@ -79,11 +80,11 @@ def _substitute(pin: Pin, path: Path) -> str:
 
 
 def look_for(pin: Pin) -> FoundProgram | None:
-    """The copy that would be used, without installing one."""
+    """Return the copy of the program that would be used, or None. Nothing is installed."""
     if setting := os.environ.get(pin.setting):
         if not (program := shutil.which(setting)):
             message = f"{pin.setting} is {setting}, which is not a program"
-            raise HostError(Problem(message, hint=f"set it to the path of {pin.name}, or unset it"))
+            raise HostError(Problem(message, hint=f"Set {pin.setting} to the path of {pin.name}, or unset it."))
         return FoundProgram(Path(program).absolute(), "setting")
     will_do = (lambda version: version == Version.parse(pin.version)) if pin.shapes_output else pin.accepts
     if on_path := _on_path(pin, will_do):
@@ -109,7 +110,10 @@ def _runs(pin: Pin, path: Path) -> bool:
 
 
 def _answer(pin: Pin, path: Path) -> bytes | None:
-    """What the program says when asked for its version. It is asked once per path, size and modification time."""
+    """Return what the program prints when asked for its version, or None if it does not run.
+
+    The answer is cached by the program's path, size and modification time.
+    """
     note = cache_dir() / "versions" / f"{pin.name}-{_file_key(path)}"
     if (noted := read_entry(note)) is not None:
         return noted
@@ -119,7 +123,7 @@ def _answer(pin: Pin, path: Path) -> bytes | None:
         return None
     if answer.returncode or not answer.stdout:
         return None
-    with contextlib.suppress(HostError):  # a read-only cache costs time, nothing else
+    with contextlib.suppress(HostError):  # a read-only cache only costs time
         write_entry(note, answer.stdout)
     return answer.stdout
 

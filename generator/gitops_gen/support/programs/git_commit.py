@@ -12,12 +12,12 @@ from pathlib import Path
 from gitops_gen.support.programs import git
 
 _FALLBACKS = {"user.name": "gitops-gen", "user.email": "gitops-gen@example.invalid"}
-# With one of these settings, `git commit` does more than to store the files.
+# With one of these settings, `git commit` does more than store the files.
 _SPECIAL = re.compile(r"commit\.(gpgsign|cleanup)=|core\.(hookspath=|filemode=false)|hook\.|i18n\.")
 
 
 def first_commit(top: Path, on_branch: str, message: str, always: Sequence[str], unless_ignored: Sequence[str]) -> None:
-    """Commit these files, and no other, in `top`, which is no repository yet or one with no commit."""
+    """Commit these files, and no others, in `top`, which is not yet a repository or has no commit."""
     is_new = not os.path.lexists(top / ".git")
     branch = _init(top, on_branch, is_new=is_new)
     ignored = git.ignore_rules(top, unless_ignored) if unless_ignored else {}
@@ -27,10 +27,10 @@ def first_commit(top: Path, on_branch: str, message: str, always: Sequence[str],
     identity = [word for key in unset for word in ("-c", f"{key}={_FALLBACKS[key]}")]
     if is_new and _is_plain(top, settings) and (files := _as_stored(top, names)):
         _import(top, branch, message, files, _settings(top, *identity) if identity else settings)
-        # This fills the index, and lists each file that a filter or another conversion would store differently.
+        # The reset fills the index, and lists each file that a filter or another conversion would store differently.
         if not git.says_anything(top, "reset", "--no-quiet"):
             return
-        shutil.rmtree(top / ".git")  # it holds the files as they were before a filter, which may encrypt them
+        shutil.rmtree(top / ".git")  # .git holds the files as they were before a filter, which may encrypt them
         _init(top, on_branch, is_new=True)
     git.do(top, "read-tree", "--empty")  # what was staged stays in the folder, and out of this commit
     git.do(top, "update-index", "--add", "-z", "--stdin", stdin=git.listed(names))
@@ -47,18 +47,18 @@ def _init(top: Path, on_branch: str, *, is_new: bool) -> str:
 
 
 def _settings(top: Path, *options: str) -> list[str]:
-    """The configuration, and the author and the committer that follow from it, each as KEY=VALUE."""
+    """Return the configuration, and the author and the committer that follow from it, each as KEY=VALUE."""
     return os.fsdecode(git.do(top, *options, "var", "-l")).split("\n")
 
 
 def _is_plain(top: Path, settings: list[str]) -> bool:
-    """Whether a commit would run no hook and get no signature."""
+    """Return whether a commit would run no hook and get no signature."""
     has_hook = any(path.suffix != ".sample" for path in (top / ".git").glob("hooks/*"))
     return not (has_hook or any(map(_SPECIAL.match, settings)))
 
 
 def _as_stored(top: Path, names: list[str]) -> list[bytes]:
-    """An entry of `git fast-import` for each file, or none if one is a link or needs more than a copy."""
+    """Return a `git fast-import` entry for each file, or no entries if any file is a link or needs more than a copy."""
     entries = []
     for name in names:
         mode = os.lstat(path := f"{top}/{name}").st_mode
@@ -73,7 +73,7 @@ def _as_stored(top: Path, names: list[str]) -> list[bytes]:
 
 
 def _import(top: Path, branch: str, message: str, files: list[bytes], settings: list[str]) -> None:
-    """One pack in place of a file for each object, which takes under half of the time."""
+    """Write the commit as one pack, which takes less than half the time of writing a file for each object."""
     people = dict(line.partition("=")[::2] for line in settings)
     head = f"commit {branch}\nauthor {people['GIT_AUTHOR_IDENT']}\ncommitter {people['GIT_COMMITTER_IDENT']}\n"
     stream = b"".join([os.fsencode(f"{head}data <<END\n{message}\nEND\n"), *files])

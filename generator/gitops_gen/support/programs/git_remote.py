@@ -22,9 +22,9 @@ def tags(url: str) -> list[str]:
 
 
 def folder_at(url: str, tag: str, path: str) -> tuple[str, dict[str, bytes]]:
-    """The tag's commit, and the files below `path` by their paths from there."""
+    """Return the tag's commit, and the files below `path` by their paths relative to it."""
     if tag not in (known := tags(url)):
-        raise InputError(Problem(f"{url} has no tag {tag}", hint=did_you_mean(tag, known) or "push that tag first"))
+        raise InputError(Problem(f"{url} has no tag {tag}", hint=did_you_mean(tag, known) or "Push the tag first."))
     with temporary_folder() as name:
         _ask(folder := Path(name), url, "init", "--quiet", "--template=")
         _ask(
@@ -40,23 +40,27 @@ def folder_at(url: str, tag: str, path: str) -> tuple[str, dict[str, bytes]]:
 
 
 def _check(entries: list[list[str]], what: str) -> None:
-    """Each entry has a mode, a type, an id, a size and a path."""
+    """Raise InputError unless the entries are plain files within the limits.
+
+    Each entry has a mode, a type, an id, a size and a path.
+    """
     if not entries:
-        raise InputError(Problem(f"{what} does not exist", hint="correct the path"))
+        raise InputError(Problem(f"{what} does not exist", hint="Correct the key path."))
     for name in (entry[4] for entry in entries if not entry[0].startswith("100")):
-        raise InputError(Problem(f"{what} has a link or a submodule, {name}", hint="put plain files in its place"))
+        hint = "Replace the link or submodule with plain files."
+        raise InputError(Problem(f"{what} has a link or a submodule, {name}", hint=hint))
     if len(entries) > MOST_FILES or sum(int(entry[3]) for entry in entries) > MOST_BYTES:
         message = f"{what} is over the limit of {MOST_FILES:,} files or {MOST_BYTES:,} bytes"
-        raise InputError(Problem(message, hint="name a smaller folder with path"))
+        raise InputError(Problem(message, hint="Set the key path to a smaller folder."))
 
 
 def _ask(folder: Path, url: str, *arguments: str) -> str:
-    hint = f"check the address and your login with: git ls-remote {url}"
+    hint = f"Check the address and your login with: git ls-remote {url}"
     try:
         done = run(["git", *arguments], cwd=folder, env=git.ENVIRONMENT, timeout=_SECONDS)
     except HostError as error:
-        raise HostError(Problem(f"cannot read {url}: {error.problems[0].message}", hint=hint)) from None
+        raise HostError(Problem(f"gitops-gen cannot read {url}: {error.problems[0].message}", hint=hint)) from None
     if done.returncode:
         said = urls.without_credentials(done.stderr.decode(errors="replace")).strip().partition("\n")[0]
-        raise HostError(Problem(f"cannot read {url}: {said.removeprefix('fatal: ')}", hint=hint))
+        raise HostError(Problem(f"gitops-gen cannot read {url}: {said.removeprefix('fatal: ')}", hint=hint))
     return done.stdout.decode(errors="replace")

@@ -17,7 +17,7 @@ from gitops_gen.support import yamlio
 from gitops_gen.support.programs.finder import find
 from gitops_gen.support.programs.process import answered, broken, run
 
-# Helm renders on one thread and then exits, so collecting its garbage on others only costs time.
+# Helm renders on one thread and then exits, so collecting its garbage on other threads only costs time.
 _ENVIRONMENT = {"KUBECONFIG": "/dev/null", "HELM_NO_PLUGINS": "1", "HELM_DEBUG": None, "GOGC": "400", "GOMAXPROCS": "1"}
 # A chart formats dates in the local zone, and `helm template` opens the store of releases that HELM_DRIVER names.
 _ENVIRONMENT |= {"TZ": "UTC", "HELM_DRIVER": None}
@@ -26,13 +26,13 @@ _NO_LOGINS = {"HELM_REGISTRY_CONFIG": "no-logins/config.json", "DOCKER_CONFIG": 
 
 
 class HelmError(Exception):
-    """Helm failed. The text is its own."""
+    """Helm failed. The text of the error is Helm's own message."""
 
 
 def _command_class() -> Any:
-    """`pyhelm3.command.Command`, without the pydantic models that take pyhelm3 0.2 s to import.
+    """Return `pyhelm3.command.Command`, without the pydantic models that take pyhelm3 0.2 s to import.
 
-    pyhelm3's `__init__` imports those, so its modules are loaded under an empty package of another name.
+    pyhelm3's `__init__` imports the models, so its modules are loaded under an empty package of another name.
     """
     spec = importlib.machinery.ModuleSpec("_pyhelm3", None, is_package=True)
     installed = importlib.util.find_spec("pyhelm3")
@@ -43,9 +43,9 @@ def _command_class() -> Any:
 
 
 class _Helm(_command_class()):  # type: ignore[misc]
-    """Starts Helm with no shell and a time-out, in a folder of ours, away from the user's clusters.
+    """A command that starts Helm with no shell, with a time-out, in a temporary folder and with no kubeconfig.
 
-    `flags` are those for which pyhelm3 has no argument. They come last, so they win over its own.
+    `flags` holds the flags for which pyhelm3 has no argument. They come last, so they override pyhelm3's own.
     """
 
     def __init__(self, folder: Path, flags: Sequence[str]) -> None:
@@ -59,7 +59,7 @@ class _Helm(_command_class()):  # type: ignore[misc]
         done = run([find("helm"), *command, *self.flags], stdin=values, cwd=self.folder, env=env, timeout=300)
         if done.returncode:
             text = answered(done).stderr.decode(errors="replace")
-            if re.search(r"^(SIG[A-Z]+: |fatal error: .*memory)", text, re.MULTILINE):  # Go's runtime, not Helm
+            if re.search(r"^(SIG[A-Z]+: |fatal error: .*memory)", text, re.MULTILINE):  # Go's runtime wrote this
                 raise broken(done.args[0], f"crashed: {text.strip().splitlines()[0]}")
             raise HelmError(re.sub(r"(?s)^.*?Error: |\s*Use --debug flag.*", "", text).strip())
         self.output = done.stdout
@@ -69,7 +69,7 @@ class _Helm(_command_class()):  # type: ignore[misc]
 def template(
     chart: Path, release: str, namespace: str, kube_version: str, values: dict[str, Any], apis: Sequence[str] = ()
 ) -> str:
-    """What Helm renders from the chart at `chart`, with its CRDs and without its tests."""
+    """Return what Helm renders from the chart at `chart`, with its CRDs and without its tests."""
     helm = _Helm(
         chart.parent, ["--kube-version", kube_version, "--skip-tests", *(f"--api-versions={api}" for api in apis)]
     )
@@ -81,7 +81,7 @@ def template(
 
 
 def call(folder: Path, *words: str | Path) -> bytes:
-    """What a command prints for which pyhelm3 has no method."""
+    """Run a Helm command for which pyhelm3 has no method, and return its output."""
     return asyncio.run(_Helm(folder, ()).run(words))
 
 
@@ -89,6 +89,6 @@ def pull(reference: str, version: str, into: Path, flags: Sequence[str]) -> Path
     """Download a chart's archive to somewhere below the folder `into`."""
     # The caller checks the archive's entries and size, and extracts nothing.
     folder: Path = asyncio.run(_Helm(into, ["--untar=false", *flags]).pull(reference, version=version))
-    if not (archive := next(folder.iterdir(), None)):  # it is named after its address, which need not end in .tgz
+    if not (archive := next(folder.iterdir(), None)):  # its name comes from its URL, and need not end in .tgz
         raise broken(find("helm"), f"exited with 0 and did not download the chart {reference.rpartition('/')[2]}")
     return archive

@@ -26,12 +26,12 @@ def _channel() -> str:
 
 
 def source() -> str:
-    """Where the programs come from, as it may be printed."""
+    """Return the channel that the programs come from, without any login, so that it can be printed."""
     return _without_login(_channel())
 
 
 def _without_login(text: str) -> str:
-    """conda also takes a token as `/t/TOKEN/` in the path."""
+    """Return `text` without logins in URLs, including a token that conda takes as `/t/TOKEN/` in the path."""
     return re.sub("/t/[^/ ]+", "", urls.without_credentials(text))
 
 
@@ -45,7 +45,10 @@ def installed(pin: Pin) -> Path | None:
 
 
 def lack_of_build(pin: Pin) -> Problem | None:
-    """Why the program cannot be installed here. On a platform that the pins do not know, only trying can tell."""
+    """Return a problem if the channel has no build of the program for this platform.
+
+    On a platform that the pins do not know, the answer is None, because only an attempt can tell.
+    """
     if (here := platforms.current()) in pin.platforms or here not in platforms.ALL:
         return None
     return Problem(f"{CHANNEL} has no {pin.name} {pin.version} for {here}", hint=_by_hand(pin))
@@ -53,7 +56,7 @@ def lack_of_build(pin: Pin) -> Problem | None:
 
 def _by_hand(pin: Pin) -> str:
     versions = f"{'.'.join(map(str, pin.oldest))} or later, below {'.'.join(map(str, pin.below))}"
-    return f"put {pin.name} on PATH ({versions}), or set {pin.setting} to its path"
+    return f"Put {pin.name} on PATH ({versions}), or set {pin.setting} to its path."
 
 
 def install(pin: Pin, runs: Callable[[Path], bool]) -> Path:
@@ -61,21 +64,22 @@ def install(pin: Pin, runs: Callable[[Path], bool]) -> Path:
         raise HostError(problem)
     prefix = _prefix(pin)
     with locked(prefix):
-        if (program := installed(pin)) and runs(program):  # another run installed it while we waited
+        if (program := installed(pin)) and runs(program):  # another run installed it during the wait for the lock
             return program
         for unpacked in prefix.parent.glob(f"packages/{prefix.name}-*") if program else ():
-            shutil.rmtree(unpacked, ignore_errors=True)  # the damaged program is a hard link to a file in there
+            shutil.rmtree(unpacked, ignore_errors=True)  # the damaged program is a hard link to a file in this folder
         logging.getLogger("gitops_gen").info(
             "installing %s %s from %s into %s", pin.name, pin.version, source(), prefix.parent
         )
-        shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
+        shutil.rmtree(prefix, ignore_errors=True)  # remove what an interrupted install left
         script = Path(__file__).with_name("conda.py")
         spec = f"{pin.package}=={pin.version}"
         done = run([sys.executable, "-P", script, spec, prefix, prefix.parent], stdin=_channel().encode(), timeout=1800)
         program = prefix / "bin" / pin.name
         if done.returncode or not program.is_file():
             reason = _without_login(last_line(done.stderr)) or f"the installer exited with {done.returncode}"
-            hint = f"{_by_hand(pin)}\nwith no internet, set {MIRROR_SETTING} to a mirror of {CHANNEL}"
-            raise HostError(Problem(f"cannot install {pin.name} {pin.version} from {source()}: {reason}", hint=hint))
+            hint = f"{_by_hand(pin)}\nIf you have no internet access, set {MIRROR_SETTING} to a mirror of {CHANNEL}."
+            message = f"gitops-gen cannot install {pin.name} {pin.version} from {source()}: {reason}"
+            raise HostError(Problem(message, hint=hint))
         write_atomically(prefix / _COMPLETE, b"")
         return program

@@ -19,13 +19,13 @@ from gitops_gen.support.programs.process import last_line, run
 
 _SECONDS = 20  # for one request
 _NO_SUCH_KIND = re.compile(r'the server doesn.t have a resource type "([^"]+)"')
-_LOOK = "check the kubeconfig, the context and the network, for example with: kubectl get namespaces"
+_LOOK = "Check the kubeconfig, the context and the network, for example with: kubectl get namespaces"
 
 Kind = tuple[str, str]  # an apiVersion and a kind
 
 
 class NotServedError(HostError):
-    """The server answered, and does not have the thing or cannot give it now."""
+    """The API server answered, but does not have the resource or cannot serve it now."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,10 @@ class Kubectl:
     context: str | None = None
 
     def objects(self, kinds: Iterable[Kind], namespace: str = "", *more: str) -> list[Obj]:
-        """Those of the namespace, or of all. A kind that the server lacks has none. `more` is a name or a selector."""
+        """Return the objects of these kinds in the namespace, or in all namespaces if it is empty.
+
+        A kind that the API server lacks has no objects. `more` is a name or a selector.
+        """
         wanted = sorted(set(kinds))
         assert ("v1", "Secret") not in wanted
         while wanted:
@@ -58,18 +61,18 @@ class Kubectl:
         return json.loads(self._get(f"--raw={path}"))
 
     def has_secret(self, namespace: str, name: str) -> bool:
-        """For a table, the server sends no data of the Secret."""
+        """Return whether the Secret exists. The request is for a table, so the API server sends none of its data."""
         return bool(self._get("secret", f"--namespace={namespace}", "--ignore-not-found", "--no-headers", "--", name))
 
     @functools.cached_property
     def title(self) -> str:
-        """The context, as a sentence names it."""
+        """Return the words by which a sentence names the context."""
         current = self.context or run([*self._start(), "config", "current-context"]).stdout.decode().strip()
         return f"the context {current}" if current else "the cluster, for which kubectl has no context"
 
     def _start(self) -> list[str | Path]:
         if self.kubeconfig and not self.kubeconfig.is_file():
-            raise InputError(Problem(f"--kubeconfig: there is no file {self.kubeconfig}"))
+            raise InputError(Problem(f"--kubeconfig names the file {self.kubeconfig}, which does not exist"))
         chosen = {"kubeconfig": self.kubeconfig, "context": self.context}
         return [provide(KUBECTL), *(f"--{flag}={value}" for flag, value in chosen.items() if value)]
 
@@ -79,12 +82,12 @@ class Kubectl:
             done = run(command, timeout=3 * _SECONDS)
         except HostError as error:
             raise HostError(
-                Problem(f"cannot read from {self.title}: {error.problems[0].message}", hint=_LOOK)
+                Problem(f"gitops-gen cannot read from {self.title}: {error.problems[0].message}", hint=_LOOK)
             ) from None
         if not done.returncode:
             return done.stdout.strip()
         said = urls.without_credentials(last_line(done.stderr)).removeprefix("error: ")
-        problem = Problem(f"cannot read from {self.title}: {said}", hint=_advice(said))
+        problem = Problem(f"gitops-gen cannot read from {self.title}: {said}", hint=_advice(said))
         is_answer = _NO_SUCH_KIND.search(said) or re.search(r"\((NotFound|ServiceUnavailable|InternalError)\)", said)
         raise NotServedError(problem) if is_answer else HostError(problem)
 
@@ -96,7 +99,7 @@ def _resource(kind: Kind) -> str:
 
 def _advice(said: str) -> str:
     if "Forbidden" in said:
-        return "ask for the right to get and list that, or choose another context with --context"
+        return "Ask for the right to get and list that resource, or choose another context with --context."
     if re.search("Unauthorized|must be logged in|provide credentials", said):
-        return "sign in to the cluster again, or choose another context with --context"
+        return "Sign in to the cluster again, or choose another context with --context."
     return _LOOK

@@ -1,4 +1,4 @@
-"""The programs that gitops-gen runs: the version that it installs, and the versions that will also do."""
+"""The programs that gitops-gen runs: the version that it installs, and the versions that it also accepts."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ class Pin:
     version_args: tuple[str, ...]
     oldest: tuple[int, ...]
     below: tuple[int, ...]
-    platforms: tuple[str, ...] = ALL  # those for which the channel has this version
-    shapes_output: bool = False  # then another accepted version is used only where this one cannot be installed
+    platforms: tuple[str, ...] = ALL  # the platforms for which the channel has this version
+    shapes_output: bool = False  # if set, another accepted version is used only where the pin cannot be installed
 
     @property
     def setting(self) -> str:
-        """The environment variable that names a copy to use, whatever its version."""
+        """Return the environment variable that names a copy to use, whatever its version."""
         return f"GITOPS_GEN_{self.name.upper().replace('-', '_')}"
 
     def accepts(self, version: Version | None) -> bool:
@@ -37,7 +37,7 @@ def _of_kubernetes(name: str, package: str, version_args: tuple[str, ...] = ("--
     return Pin(name, package, KUBERNETES, version_args, (1, 34), (2,), KUBERNETES_PLATFORMS)
 
 
-# It must suit the user's clusters and logins, so any recent copy on PATH will do.
+# kubectl must suit the user's clusters and logins, so any recent copy on PATH will do.
 KUBECTL = Pin("kubectl", "kubernetes-client", KUBERNETES, ("version", "--client"), (1, 28), (2,), KUBERNETES_PLATFORMS)
 
 PINS = {

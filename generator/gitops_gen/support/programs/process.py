@@ -1,8 +1,8 @@
-"""The one way to run a program to its end."""
+"""Running a program to its end, and reporting how it failed."""
 
 from __future__ import annotations
 
-import ctypes  # not later: `die_with_parent` runs between fork and exec, where an import can deadlock
+import ctypes  # imported now: `die_with_parent` runs between fork and exec, where an import can deadlock
 import os
 import signal
 import subprocess
@@ -33,9 +33,10 @@ def run(
     env: Environment | None = None,
     timeout: float = 300,
 ) -> subprocess.CompletedProcess[bytes]:
-    """Run `argv` with no shell and capture its output. A non-zero exit is the caller's to judge, and a kill is not.
+    """Run `argv` with no shell and capture its output.
 
-    `env` is added to our own environment; a value of None removes that variable.
+    The caller judges a non-zero exit code. HostError is raised if the program cannot start, times out or is killed.
+    `env` is added to the environment of gitops-gen; a value of None removes that variable.
     """
     words, name, pipe = [str(word) for word in argv], Path(argv[0]).name, subprocess.PIPE
     try:
@@ -48,13 +49,16 @@ def run(
     except subprocess.TimeoutExpired:
         raise HostError(Problem(f"{name} did not finish in {timeout:g} s and was stopped")) from None
     if killer := killed_by(process.returncode):
-        hint = "check whether this machine is short of memory, and run the command again"
+        hint = "Check whether this machine is short of memory, and run the command again."
         raise HostError(Problem(f"{name} was killed by {killer}", hint=hint))
     return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
 
 
 def killed_by(code: int) -> str:
-    """The signal that ended a program, if one did. A script passes that of its own program on as 128 + its number."""
+    """Return the name of the signal that ended a program, or an empty string.
+
+    A wrapper script reports the signal that ended its program as 128 plus the signal's number.
+    """
     if code >= 0 and code - 128 not in _FATAL_SIGNALS:
         return ""
     number = -code if code < 0 else code - 128
@@ -62,14 +66,17 @@ def killed_by(code: int) -> str:
 
 
 def answered(done: subprocess.CompletedProcess[bytes]) -> subprocess.CompletedProcess[bytes]:
-    """`done`, of a program that always prints its result or its complaint. Silence says nothing about the input."""
+    """Return `done`, or raise HostError if the program printed neither a result nor an error.
+
+    Use this for a program that always prints one of them, so that silence is not blamed on the input.
+    """
     if not (done.stderr.strip() if done.returncode else done.stdout):
         raise broken(done.args[0], f"exited with {done.returncode} and printed nothing")
     return done
 
 
 def broken(program: str | Path, what_it_did: str) -> HostError:
-    hint = f"check that {program} works; gitops-gen doctor lists the programs in use"
+    hint = f"Check that {program} works. To list the programs in use, run: gitops-gen doctor"
     return HostError(Problem(f"{Path(program).name} {what_it_did}", hint=hint))
 
 
@@ -84,14 +91,14 @@ def environment(changes: Environment | None) -> dict[str, str]:
 
 
 def cannot_start(program: str | Path, error: OSError) -> HostError:
-    if error.filename not in (None, str(program)):  # it is the working folder that is at fault
-        return HostError(Problem(f"cannot run {program} in {error.filename}: {error.strerror}"))
+    if error.filename not in (None, str(program)):  # the working folder is at fault
+        return HostError(Problem(f"gitops-gen cannot run {program} in {error.filename}: {error.strerror}"))
     missing = isinstance(error, FileNotFoundError)
-    hint = f"install {Path(program).name} and put it on PATH" if missing else ""
-    return HostError(Problem(f"cannot run {program}: {error.strerror}", hint=hint))
+    hint = f"Install {Path(program).name} and put it on PATH." if missing else ""
+    return HostError(Problem(f"gitops-gen cannot run {program}: {error.strerror}", hint=hint))
 
 
 def last_line(output: bytes) -> str:
-    """The last line that a program wrote, which is where most of them say what went wrong."""
+    """Return the last line that a program wrote, which is where most programs say what went wrong."""
     lines = output.decode(errors="replace").strip().splitlines()
     return lines[-1].strip() if lines else ""

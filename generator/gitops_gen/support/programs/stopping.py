@@ -1,4 +1,4 @@
-"""Stopping the programs that we started, when their result is no longer wanted."""
+"""Stopping the programs that gitops-gen started, when their result is no longer wanted."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _GRACE_SECONDS = 1
-_running: dict[int, subprocess.Popen[bytes]] = {}  # by the thread that waits for it
+_running: dict[int, subprocess.Popen[bytes]] = {}  # each program, by the id of the thread that waits for it
 
 
 @contextlib.contextmanager
 def watched(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """Stop the program if the wait for it is given up."""
+    """Stop the program if an exception ends the wait for it."""
     try:
         _running[threading.get_ident()] = process
         yield
@@ -37,7 +37,11 @@ def watched(process: subprocess.Popen[bytes]) -> Iterator[None]:
 
 
 def completed(futures: Iterable[Future[R]]) -> Iterator[Future[R]]:
-    """Each as it ends. The kernel may hand a signal to another thread, which does not end a wait with no time-out."""
+    """Yield each future as it ends.
+
+    The wait has a short time-out, because the kernel may hand a signal to another thread, which would not end a wait
+    that has none.
+    """
     from concurrent.futures import FIRST_COMPLETED, wait
 
     pending = set(futures)
@@ -47,7 +51,10 @@ def completed(futures: Iterable[Future[R]]) -> Iterator[Future[R]]:
 
 
 def map_in_threads(function: Callable[[T], R], items: Iterable[T], count: int | None) -> list[R]:
-    """`function` of each item. A signal reaches only the main thread, so that stops the programs of the others."""
+    """Return `function` of each item, computed in up to `count` threads.
+
+    A signal reaches only the main thread, so the main thread stops the programs that the other threads started.
+    """
     from concurrent.futures import ThreadPoolExecutor
 
     threads: list[threading.Thread] = []
@@ -58,7 +65,7 @@ def map_in_threads(function: Callable[[T], R], items: Iterable[T], count: int | 
             future.result()  # the first failure need not wait for the others
     except BaseException:
         pool.shutdown(wait=False, cancel_futures=True)
-        while busy := [thread for thread in threads if thread.is_alive()]:  # one may be about to start a program
+        while busy := [thread for thread in threads if thread.is_alive()]:  # a thread may yet start a program
             _stop([process for thread in busy if (process := _running.get(thread.ident or 0))])
             busy[0].join(0.05)
         raise
@@ -67,10 +74,10 @@ def map_in_threads(function: Callable[[T], R], items: Iterable[T], count: int | 
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
-    """Ask first, because git then removes its lock files.
+    """Stop the processes and their descendants, with SIGTERM first so that git can remove its lock files.
 
-    The programs stay in our process group, where they can use the terminal and are killed along with the job.
-    So what they have started is looked up, and not reached through a group.
+    The programs stay in the process group of gitops-gen, where they can use the terminal and are killed along with
+    the job. Their descendants therefore have to be looked up, since no separate group holds them.
     """
     family = _with_descendants([process.pid for process in processes if process.poll() is None])
     for number in (signal.SIGTERM, signal.SIGKILL):
@@ -83,7 +90,7 @@ def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
 
 
 def _with_descendants(pids: list[int]) -> list[int]:
-    """Where there is no /proc, only `pids` themselves."""
+    """Return `pids` and all their descendants, or only `pids` where there is no /proc."""
     children = defaultdict(list)
     for file in Path("/proc").glob("[0-9]*") if pids else ():
         with contextlib.suppress(OSError, IndexError):

@@ -21,7 +21,7 @@ from gitops_gen.support.yamlio.limits import MAX_ALIASED_BYTES, MAX_ALIASED_NODE
 from gitops_gen.support.yamlio.node import Node, child_key
 
 _STANDARD_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|map|seq)")
-_NOT_TEXT = re.compile("[\0\x7f-\x9f\ufffe\uffff]")  # Kustomize, for one, makes U+0085 a space
+_NOT_TEXT = re.compile("[\0\x7f-\x9f\ufffe\uffff]")  # Kustomize, for example, turns U+0085 into a space
 
 
 class ExpansionError(InputError):
@@ -29,7 +29,7 @@ class ExpansionError(InputError):
 
 
 class Builder:
-    """It builds plain data, in which `unquoted` says what an unquoted scalar means. Without that it builds nodes.
+    """A builder of YAML documents: as plain data if `unquoted` gives the meaning of unquoted scalars, or else as nodes.
 
     Nodes are for what people write, so a duplicate key or a character that is not text is then a problem.
     `start` is always the event at which a value is placed: its key in a map, or else its own first event.
@@ -54,7 +54,7 @@ class Builder:
         return documents
 
     def _value(self, event: Any, start: Any, key: str, depth: int) -> Any:
-        if self._unquoted and type(event) is ScalarEvent and not (event.tag or event.anchor):  # most values, quickly
+        if self._unquoted and type(event) is ScalarEvent and not (event.tag or event.anchor):  # the fast path
             return event.value if event.style else self._unquoted(event.value)
         content, quoted = self._content(event, start, key, depth)
         if self._unquoted is None:
@@ -62,20 +62,21 @@ class Builder:
         return content if quoted or type(content) is not str else self._unquoted(content)
 
     def _content(self, event: Any, start: Any, key: str, depth: int) -> tuple[Any, bool]:
-        """A scalar's text or a collection of values, and whether it is quoted."""
+        """Return a scalar's text or a collection of values, and whether the scalar is quoted."""
         kind = type(event)
         if kind is AliasEvent:
             return self._alias(event.anchor, start, key, depth)
         if depth > MAX_DEPTH:
             raise InputError(Problem(TOO_DEEP, self._at(start)))
         if (tag := event.tag) and not _STANDARD_TAG.fullmatch(tag):
-            self._report(f"the YAML tag {tag} is not supported", start, key, "put text that starts with ! in quotes")
+            hint = "Put text that starts with ! in quotes."
+            self._report(f"the YAML tag {tag} is not supported", start, key, hint)
         found: tuple[Any, bool]
         if kind is ScalarEvent:
             found = event.value, tag.endswith(":str") if tag else bool(event.style)
             if self._unquoted is None and (odd := _NOT_TEXT.search(event.value)):
-                message = f"this holds U+{ord(odd[0]):04X}, which would not reach Kubernetes unchanged"
-                self._report(message, start, key, "remove it")
+                message = f"this text holds U+{ord(odd[0]):04X}, which would not reach Kubernetes unchanged"
+                self._report(message, start, key, "Remove the character.")
         elif kind is SequenceStartEvent:
             found = self._items(key, depth + 1), False
         else:
@@ -97,39 +98,43 @@ class Builder:
             is_simple = self._unquoted and type(start) is ScalarEvent and not (start.tag or start.anchor)
             name, quoted = (start.value, start.style) if is_simple else self._content(start, start, parent, depth)
             if type(name) is not str:
-                message = "this reads as a map with a map or a list for its key"
-                hint = "put text that starts with {{ or [ in quotes"
+                message = "YAML reads this text as a map whose key is a map or a list"
+                hint = "Put text that starts with {{ or [ in quotes."
                 raise InputError(Problem(message, self._at(start), parent, hint))
             key = child_key(parent, name)
             value = self._value(self._next(), start, key, depth)
             if name == "<<" and not quoted:
                 merged = self._merged(_bare(value), start, key) | merged
             elif name in own and self._unquoted is None:
-                message = f"duplicate key; it is also on line {own[name].at.line}"
-                self._report(message, start, key, "keep one of the two")
+                message = f"this key is a duplicate of the key on line {own[name].at.line}"
+                self._report(message, start, key, "Keep one of the two keys.")
             else:
                 own[name] = value
         return merged | own if merged else own
 
     def _merged(self, content: Any, start: Any, key: str) -> dict[str, Any]:
-        """The entries that a merge key brings. Of several maps, the first wins."""
+        """Return the entries that a merge key brings. Of several maps, the first wins."""
         merged: dict[str, Any] = {}
         for source in map(_bare, content) if content and isinstance(content, list) else [content]:
             if isinstance(source, dict):
                 merged = source | merged
             else:
-                self._report("only maps can be merged", start, key)
+                self._report("the merge key << takes only a map or a list of maps", start, key)
         return merged
 
     def _alias(self, anchor: str, start: Any, key: str, depth: int) -> tuple[Any, bool]:
         if anchor not in self._anchors:
-            hint = "define the anchor above, or put text that starts with * in quotes"
-            raise InputError(Problem(f"there is no finished anchor &{anchor}", self._at(start), key, hint))
+            hint = "Define the anchor above and outside the alias, or put text that starts with * in quotes."
+            message = f"the alias *{anchor} has no anchor &{anchor} whose value ends before it"
+            raise InputError(Problem(message, self._at(start), key, hint))
         self._count(self._anchors[anchor][0], start, depth)
         return self._anchors[anchor]
 
     def _count(self, content: Any, start: Any, depth: int) -> None:
-        """An alias shares its anchor's content, but whatever reads the result walks through it again."""
+        """Count an alias's content against the limits, and raise InputError if it passes one.
+
+        An alias shares its anchor's content, but whatever reads the result walks through that content again.
+        """
         self._aliased += 1
         if depth > MAX_DEPTH:
             raise InputError(Problem(TOO_DEEP, self._at(start)))
@@ -143,7 +148,7 @@ class Builder:
                 self._count(_bare(child), start, depth + 1)
 
     def _past_limit(self, limit: str, start: Any) -> InputError:
-        return ExpansionError(Problem(f"aliases expand past the limit of {limit}", self._at(start)))
+        return ExpansionError(Problem(f"the YAML aliases expand past the limit of {limit}", self._at(start)))
 
     def _report(self, message: str, start: Any, key: str, hint: str = "") -> None:
         self._problems.append(Problem(message, self._at(start), key, hint))
@@ -153,7 +158,7 @@ class Builder:
 
 
 def _size(content: Any) -> int:
-    """The bytes of a text, and none for anything else."""
+    """Return the size of a text in bytes, and 0 for anything else."""
     if not isinstance(content, str):
         return 0
     return len(content) if content.isascii() else len(content.encode(errors="replace"))

@@ -16,7 +16,7 @@ from gitops_gen.support.yamlio.scalars import needs_quotes
 
 _IDENTIFYING = ("apiVersion", "kind", "name", "namespace", "class", "path", "metadata")
 _LEADING_KEYS = {key: rank for rank, key in enumerate(_IDENTIFYING)}
-# YAML 1.1 takes these for line breaks, and a tab can be taken for indentation: escape them.
+# YAML 1.1 takes most of these characters for line breaks, and a tab can be taken for indentation: escape them.
 _ESCAPED = re.compile("[\t\r\x85\u2028\u2029\ufeff]")
 _NEVER_FOLD = 2**30
 _MAP, _MAP_END = yaml.MappingStartEvent(None, None, True, flow_style=False), yaml.MappingEndEvent()
@@ -24,7 +24,7 @@ _LIST, _LIST_END = yaml.SequenceStartEvent(None, None, True, flow_style=False), 
 
 
 def dump(data: Any, *, sort: bool = True) -> str:
-    """`data` as one document. Keys are sorted, identifying ones first, so equal data gives equal bytes."""
+    """Return `data` as one document. Keys are sorted, identifying ones first, so equal data gives equal bytes."""
     stream = io.StringIO()
     emitter: Any = yaml.CSafeDumper(stream, allow_unicode=True, width=_NEVER_FOLD)
     emitter.emit(yaml.StreamStartEvent())
@@ -35,7 +35,11 @@ def dump(data: Any, *, sort: bool = True) -> str:
 
 
 def dump_object(data: dict[str, Any]) -> str:
-    """As `dump`, for plain data. Most objects are the same in every cluster, and JSON is a far quicker key."""
+    """Return the same as `dump` for plain data, from a cache.
+
+    Most objects are the same in every cluster, and their JSON, which is the cache key, is far quicker to write than
+    YAML.
+    """
     return _dump_json(json.dumps(data))
 
 
@@ -71,7 +75,7 @@ def _emit(data: Any, emit: Callable[[Any], None], sort: bool) -> None:
 
 
 def _emit_as_written(node: Node, emit: Callable[[Any], None], sort: bool) -> None:
-    """An unquoted scalar keeps its spelling, so that `0644` and `1.30` mean what they meant."""
+    """Emit a node. An unquoted scalar keeps its spelling, so that `0644` and `1.30` keep their meaning."""
     if isinstance(node.value, str) and not node.quoted:
         emit(yaml.ScalarEvent(None, None, (True, True), node.value))
     else:

@@ -1,4 +1,4 @@
-"""Limits on any YAML that we read, well above real use."""
+"""Limits on any YAML that gitops-gen reads, well above real use."""
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 100

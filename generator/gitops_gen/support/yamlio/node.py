@@ -13,7 +13,7 @@ KeyPath = Sequence[str | int]
 
 
 def child_key(parent: str, step: str | int) -> str:
-    """The dotted key of a child, as in `nodes[0].replicas`."""
+    """Return the dotted key of a child, as in `nodes[0].replicas`."""
     if isinstance(step, int):
         return f"{parent}[{step}]"
     return f"{parent}.{step}" if parent else step
@@ -41,17 +41,17 @@ class Node:
 
     @property
     def fields(self) -> dict[str, Node]:
-        """The entries of a map, and none for anything else."""
+        """Return the entries of a map, or an empty map for any other node."""
         return self.value if isinstance(self.value, dict) else {}
 
     @property
     def items(self) -> list[Node]:
-        """The items of a list, and none for anything else."""
+        """Return the items of a list, or an empty list for any other node."""
         return self.value if isinstance(self.value, list) else []
 
     @property
     def text(self) -> str:
-        """A scalar as written, and nothing for a map, a list or null."""
+        """Return a scalar as it is written, or an empty string for a map, a list or null."""
         return self.value if isinstance(self.value, str) and not self.is_null else ""
 
     @property
@@ -60,20 +60,20 @@ class Node:
 
     @property
     def is_blank(self) -> bool:
-        """A key with nothing after it, as opposed to a written `null`."""
+        """Return whether the node is a key with nothing after it, as opposed to a written `null`."""
         return self.value == "" and not self.quoted
 
     def get(self, *path: str | int) -> Node | None:
-        """The node at `path`, if there is one."""
+        """Return the node at `path`, if there is one."""
         node, rest = self._descend(path)
         return None if rest else node
 
     def text_at(self, *path: str | int) -> str:
-        """The scalar at `path`, or nothing."""
+        """Return the scalar at `path`, or an empty string."""
         return node.text if (node := self.get(*path)) else ""
 
     def plain(self, unquoted: Callable[[str], Any] = resolve) -> Any:
-        """The data that Kubernetes or Helm would read here."""
+        """Return the data that Kubernetes or Helm would read here."""
         if isinstance(self.value, dict):
             return {key: child.plain(unquoted) for key, child in self.value.items()}
         if isinstance(self.value, list):
@@ -81,7 +81,7 @@ class Node:
         return self.value if self.quoted else unquoted(self.value)
 
     def problem(self, message: str, hint: str = "", path: KeyPath = ()) -> Problem:
-        """A problem at `path` below this node, placed at the nearest thing that was written."""
+        """Return a problem at `path` below this node, placed at the deepest node on that path that was written."""
         node, rest = self._descend(path)
         key = node.key
         for step in rest:

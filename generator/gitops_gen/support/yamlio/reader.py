@@ -22,7 +22,7 @@ _TWO_HALVES = re.compile(rb"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", r
 
 
 def read_file(path: Path, name: str) -> list[Node]:
-    """The documents of the file at `path`, which messages call `name`."""
+    """Return the documents of the file at `path`, which messages call `name`."""
     return read_documents(read_bytes(path, name), name)
 
 
@@ -31,17 +31,20 @@ def read_mapping_file(path: Path, name: str) -> Node:
 
 
 def read_mapping(source: str | bytes, name: str) -> Node:
-    """The one map that `source` holds. An empty file is an empty map."""
+    """Return the one map that `source` holds. An empty file is an empty map."""
     first, *others = read_documents(source, name) or [Node({}, Location(name, 1, 1))]
     if others:
-        raise InputError(others[0].problem("a second YAML document starts here", "keep one in this file"))
+        raise InputError(
+            others[0].problem("a second YAML document starts here", "Keep only one document in this file.")
+        )
     if not isinstance(first.value, dict):
-        raise InputError(first.problem("expected keys and values", "write lines such as: name: my-cluster"))
+        hint = "Write lines such as: name: my-cluster"
+        raise InputError(first.problem("this document must be a map of keys and values", hint))
     return first
 
 
 def read_documents(source: str | bytes, name: str) -> list[Node]:
-    """The documents that are not empty, as located nodes."""
+    """Return the documents that are not empty, as located nodes."""
     data = _with_whole_characters(_as_bytes(source))
     try:
         return [document for document in Builder(data, name).documents() if not document.is_null]
@@ -50,12 +53,12 @@ def read_documents(source: str | bytes, name: str) -> list[Node]:
 
 
 def load(source: str | bytes, name: str = "<text>") -> Any:
-    """The first document of `source`, or None."""
+    """Return the first document of `source`, or None."""
     return next(iter(load_all(source, name)), None)
 
 
 def load_all(source: str | bytes, name: str = "<text>", unquoted: Callable[[str], Any] = resolve) -> list[Any]:
-    """The documents that are not empty, as plain data. As in Helm, the last of two equal keys wins."""
+    """Return the documents that are not empty, as plain data. As in Helm, the last of two equal keys wins."""
     try:
         documents = Builder(_as_bytes(source), name, unquoted).documents()
     except yaml.YAMLError as error:
@@ -64,7 +67,10 @@ def load_all(source: str | bytes, name: str = "<text>", unquoted: Callable[[str]
 
 
 def check_aliases(data: bytes, name: str) -> None:
-    """Hold a file that only another program reads to our limits on aliases. All else is for that program to judge."""
+    """Raise ExpansionError if the aliases in a file expand past the limits.
+
+    Only another program reads the file, so every other fault is for that program to judge.
+    """
     if _ANCHOR.search(data):
         try:
             load_all(data, name)
@@ -75,7 +81,10 @@ def check_aliases(data: bytes, name: str) -> None:
 
 
 def _with_whole_characters(data: bytes) -> bytes:
-    """JSON may escape an emoji as two halves. kubectl reads that in a JSON file, but YAML has no such escape."""
+    """Return JSON with each escaped surrogate pair replaced by its character, and any other data unchanged.
+
+    JSON may escape an emoji as two halves. kubectl reads that in a JSON file, but YAML has no such escape.
+    """
     if not any(_TWO_HALVES.findall(data)):
         return data
     try:
@@ -86,5 +95,5 @@ def _with_whole_characters(data: bytes) -> bytes:
 
 
 def _as_bytes(source: str | bytes) -> bytes:
-    """A command's argument can hold surrogates. They pass here, for libyaml to refuse."""
+    """Return `source` as bytes. Surrogates, which a command's argument can hold, pass through for libyaml to refuse."""
     return source.encode(errors="surrogatepass") if isinstance(source, str) else source

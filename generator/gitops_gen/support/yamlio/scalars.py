@@ -27,7 +27,7 @@ _LONGEST_NUMBER = 400
 
 @functools.lru_cache(maxsize=8192)
 def resolve(text: str) -> Scalar:
-    """The value of `text` written without quotes: `0644` is 420, `no` is false, a date stays text."""
+    """Return the value of `text` written without quotes: `0644` is 420, `no` is false, a date stays text."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in "+-.0123456789" or len(text) > _LONGEST_NUMBER:
@@ -41,5 +41,5 @@ def resolve(text: str) -> Scalar:
 
 
 def needs_quotes(text: str) -> bool:
-    """Whether some YAML reader could take `text`, unquoted, for anything but a string."""
+    """Return whether some YAML reader could take `text`, unquoted, for anything but a string."""
     return _AMBIGUOUS.fullmatch(text) is not None

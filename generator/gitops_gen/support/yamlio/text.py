@@ -12,16 +12,16 @@ from gitops_gen.support.yamlio.limits import MAX_FILE_BYTES
 
 
 def read_bytes(path: Path, name: str) -> bytes:
-    """The content of `path`, which messages call `name`."""
+    """Return the content of `path`, which messages call `name`."""
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         raise InputError(Problem("there is no such file", Location(name))) from None
     except OSError as error:
-        raise HostError(Problem(f"cannot read it: {error.strerror}", Location(name))) from None
+        raise HostError(Problem(f"gitops-gen cannot read this file: {error.strerror}", Location(name))) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(Problem(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB", Location(name)))
+        raise InputError(Problem(f"this file is over the limit of {MAX_FILE_BYTES >> 20} MiB", Location(name)))
     refuse_conflict(data, name)
     return data
 
@@ -31,7 +31,7 @@ def read_text(path: Path, name: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text of the file called `name`, with LF line ends. JSON and YAML have the same encodings."""
+    """Return the text of the file called `name`, with LF line ends. JSON and YAML have the same encodings."""
     try:
         return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
@@ -39,4 +39,4 @@ def decode(data: bytes, name: str) -> str:
 
 
 def not_text(at: Location) -> Problem:
-    return Problem("this is not UTF-8 text", at, hint="save the file as UTF-8")
+    return Problem("this file is not UTF-8 text", at, hint="Save the file as UTF-8.")
