@@ -1,4 +1,4 @@
-"""`plan`: what the difference between a commit, or what runs, and a fresh render would do. It is a prediction."""
+"""`plan`: a prediction of what a fresh render would do, compared with a commit or with a running cluster."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def plan(root: Path, base: str = "HEAD") -> Plan:
 
 
 def plan_against(root: Path, source: Source) -> Plan:
-    """As `plan`, with what runs in place of a commit."""
+    """Return the plan against the objects of a running cluster, instead of against a commit."""
     from gitops_gen.review.live.commits import Commits
     from gitops_gen.review.live.running import before_of
 

@@ -7,5 +7,5 @@ from gitops_gen.controlplanes.kubeadm import KubeadmClass
 
 __all__ = ["CONTROL_PLANES", "ControlPlane"]
 
-# By `Config.origin`.
+# The keys are the values of `Config.origin`.
 CONTROL_PLANES: dict[str, ControlPlane] = {"generated": KubeadmClass(), "imported": Imported(), "existing": Existing()}

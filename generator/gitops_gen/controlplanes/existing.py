@@ -1,4 +1,4 @@
-"""A cluster that something else made. Git has no object of its machines."""
+"""A cluster that another tool created. Git has no objects for its machines."""
 
 from __future__ import annotations
 

@@ -21,8 +21,8 @@ HashedNames = dict[tuple[str, str], str]  # the hashed name for each kind and st
 def name_templates(build: Build) -> Build:
     templates = templates_of(build)
     names: HashedNames = {}
-    renamed: dict[int, Manifest] = {}  # by the `id` of what each replaces
-    # A template that others refer to, such as a Metal3DataTemplate, is part of what they hash.
+    renamed: dict[int, Manifest] = {}  # by the `id` of the manifest that each replaces
+    # A template that others refer to, such as a Metal3DataTemplate, is named first, because its name is in their hash.
     for manifest in sorted(templates, key=lambda template: template.body["kind"].endswith("MachineTemplate")):
         body, stable = manifest.body, manifest.identity.name
         spec = _canonical(body.get("spec"), names)
@@ -43,7 +43,7 @@ def templates_of(build: Build) -> list[Manifest]:
 
 
 def machines_digest(build: Build) -> str:
-    """This changes when the class or the Cluster would give any machine other content."""
+    """Return a digest that changes when the class or the Cluster would give any machine other content."""
     topology = dig(build.only("Cluster").body, "spec", "topology") or {}
     parts = [topology, topology.get("controlPlane"), *(dig(topology, "workers", "machineDeployments") or [])]
     return _digest(
@@ -56,7 +56,7 @@ def machines_digest(build: Build) -> str:
 
 
 def _canonical(data: Any, names: HashedNames, field: str = "") -> Any:
-    """`data` with references renamed and lists sorted."""
+    """Return `data` with references renamed and lists sorted."""
     if isinstance(data, list):
         items = [_canonical(item, names) for item in data]
         return sorted(items, key=lambda item: str(dig(item, _SORTED_BY[field]))) if field in _SORTED_BY else items

@@ -12,16 +12,16 @@ from gitops_gen.spec.cluster import ClusterSpec
 
 
 class ControlPlane(Protocol):
-    """The methods are called in this order."""
+    """One kind of control plane. The pipeline calls the methods in the order in which they are listed."""
 
     def retired_pools(self, config: Config, history: History, drop: bool, /) -> Retired:
-        """What must stay of the pools that have left the configuration."""
+        """Return the classes and templates that must stay for the pools that have left the configuration."""
 
     def deliverables(self, spec: ClusterSpec, /) -> tuple[Deliverable, ...]:
-        """Its objects on the management cluster, before the user's patches."""
+        """Return the cluster's objects on the management cluster, before the user's patches."""
 
     def finish(self, build: Build, retired_pools: Retired, /) -> tuple[Build, str]:
-        """Give the patched objects their final names, and add what stays of retired pools.
+        """Give the patched objects their final names, and add the classes and templates of retired pools.
 
-        The text is for the lock, and changes when machines would get other content.
+        Also return a digest for the lock, which changes when machines would get other content.
         """

@@ -19,7 +19,7 @@ class KubeadmClass:
         return retired.find(config, history, drop=drop)
 
     def deliverables(self, spec: ClusterSpec) -> tuple[Deliverable, ...]:
-        """The three layers, which must be applied one after the other."""
+        """Return the three layers, which must be applied one after the other."""
         blueprint = spec.config.blueprint
         names = [*blueprint.templates("management"), *blueprint.templates(f"{spec.config.provider_folder}/management")]
         layers: dict[str, list[Manifest]] = {name: [] for name in LAYERS}
@@ -27,7 +27,9 @@ class KubeadmClass:
             layers[_LAYER_OF_KIND.get(manifest.body["kind"], TEMPLATES)].append(manifest)
         for kind, layer in _LAYER_OF_KIND.items():
             if len(layers[layer]) != 1:
-                raise InputError(Problem(f"the blueprint must give one {kind}, and gives {len(layers[layer])}"))
+                raise InputError(
+                    Problem(f"the blueprint must render exactly one {kind}, but renders {len(layers[layer])}")
+                )
         return tuple(
             Deliverable(name, "management", tuple(layers[name]), depends_on=LAYERS[:place][-1:])
             for place, name in enumerate(LAYERS)

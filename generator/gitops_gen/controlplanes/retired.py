@@ -25,7 +25,11 @@ _MOST_CLASSES = 100
 
 
 def find(config: Config, history: History, *, drop: bool) -> Retired:
-    """`drop` lets go of those that the lock has already; a pool that is removed just now is still kept."""
+    """Return the class and the templates of each retired pool.
+
+    With `drop`, the pools that the lock already lists as retired are left out. A pool that this render removes is still
+    kept.
+    """
     lock = history.lock
     if lock.provider != config.keys["provider"]["name"]:
         return {}
@@ -36,7 +40,7 @@ def find(config: Config, history: History, *, drop: bool) -> Retired:
         classes, is_whole = _classes_in(copy)
         retired |= {pool: kept for pool, kept in classes.items() if pool in removed}
         removed -= classes.keys()
-        is_lost = is_lost and not is_whole  # a patch or an own blueprint can leave a pool without a class
+        is_lost = is_lost and not is_whole  # a patch or a user's blueprint can leave a pool without a class
         if not removed:
             break
     if removed and is_lost and not drop:
@@ -68,10 +72,13 @@ def keep(build: Build, retired: Retired) -> Build:
 
 
 def _lost(config: Config, pool: str) -> Problem:
-    message = f"cannot keep the class of the removed pool {pool}, because its rendered files are missing or changed"
+    message = (
+        f"gitops-gen cannot keep the class of the removed pool {pool}, "
+        "because the pool's rendered files are missing or changed"
+    )
     hint = (
-        f"put {pool} back and render, then remove it again\n"
-        "if no running cluster has that pool, run: gitops-gen render --drop-retired"
+        f"Put the pool {pool} back and render, then remove it again.\n"
+        "If no running cluster has that pool, run: gitops-gen render --drop-retired"
     )
     return config.problem(("nodes",), message, hint)
 
@@ -79,12 +86,15 @@ def _lost(config: Config, pool: str) -> Problem:
 def _too_many(config: Config, count: int) -> Iterator[Problem]:
     if count > _MOST_CLASSES:
         message = f"with those of removed pools there are {count} classes, and Cluster API allows {_MOST_CLASSES}"
-        hint = "rename fewer pools at a time; when each step has synced, run: gitops-gen render --drop-retired"
+        hint = (
+            "A removed or renamed pool keeps its class in the ClusterClass, so rename fewer pools at a time.\n"
+            "When each step has synced, run: gitops-gen render --drop-retired"
+        )
         yield config.advice(("nodes",), message, hint)
 
 
 def _classes_in(copy: Copy) -> tuple[Retired, bool]:
-    """The classes that have all their templates in `copy`, and whether all of its files could be read."""
+    """Return the classes that have all their templates in `copy`, and whether every file of `copy` could be read."""
     rendered, is_whole = [], True
     for name, content in copy.items():
         try:

@@ -1,1 +1,1 @@
-"""What travels through the pipeline, and the layout and the lock that it ends in."""
+"""The values that pass through the pipeline, the layout of the output, and the lock."""

@@ -1,4 +1,4 @@
-"""A cluster on its way to files. Nothing here is changed in place: each stage returns a new value."""
+"""The values that the pipeline turns into a cluster's files. None is changed in place: each stage returns a new one."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from gitops_gen.support.paths import CONFIG_FILE
 
 # The deliverables that hold the Cluster API objects, in the order in which they must be applied.
 TEMPLATES, CLASS, CLUSTER = LAYERS = "templates", "class", "cluster"
-RESOURCES = "resources"  # the user's own manifests, on either side
+RESOURCES = "resources"  # the user's own manifests, for either cluster
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Manifest:
     patched_by: Location | None = None  # the user's last patch that changed it
     stable_name: str = ""  # a template's name before its hash was added
     verbatim: bytes | None = None  # an encrypted file, which must be written byte for byte
-    hook: Hook | None = None  # when its chart has Helm create it
+    hook: Hook | None = None  # when Helm creates it, if it is a hook of its chart
 
     @functools.cached_property
     def identity(self) -> Identity:
@@ -44,7 +44,7 @@ class Manifest:
 
     def problem(self, message: str, hint: str = "") -> Problem:
         at, stable = self.patched_by or self.origin, self.identity._replace(name=self.stable_name or self.identity.name)
-        is_ours = at.file.startswith("<")  # then what the user can change is the configuration
+        is_ours = at.file.startswith("<")  # a built-in file, so the user can only change cluster.yaml
         return Problem(message, Location(CONFIG_FILE) if is_ours else at, str(stable), hint)
 
     def advice(self, message: str, hint: str = "") -> Advice:
@@ -64,15 +64,15 @@ class Deliverable:
     side: Side
     manifests: tuple[Manifest, ...] = ()
     delivery: str = "sync"
-    depends_on: tuple[str, ...] = ()  # names of deliverables on the same side
+    depends_on: tuple[str, ...] = ()  # names of deliverables for the same cluster
     namespace: str = ""
     critical: bool = False  # nodes do not become ready without it: the CNI and the cloud controller
     chart: Chart | None = None
     values: dict[str, Any] = field(default_factory=dict)
     secret_values: tuple[SecretKey, ...] = ()  # more values, which the engine reads for a referenced chart
     login: str = ""  # the Secret with which the engine fetches a referenced chart
-    is_awaited: bool | None = None  # whether later deliverables wait for its pods. None leaves that to the delivery
-    pod_security: str = ""  # the level for its namespace, where the pods in `manifests` do not tell
+    is_awaited: bool | None = None  # whether later deliverables wait for its pods; None lets the delivery decide
+    pod_security: str = ""  # the level for its namespace, if the pods in `manifests` do not determine it
     autoscaled: tuple[Identity, ...] = ()  # workloads whose live replicas the engine must keep
 
     @property
@@ -89,17 +89,17 @@ class Deliverable:
 
     @property
     def has_folder(self) -> bool:
-        """With no chart, even an empty folder is synced: that is how its last object gets pruned."""
+        """Whether it gets a folder. With no chart even an empty folder is synced, so that its last object is pruned."""
         return bool(self.manifests) or not self.chart
 
     def can_change(self, manifest: Manifest) -> bool:
-        """Whether an edit of the manifest would arrive: it is not encrypted, and Helm does not render it again."""
+        """Return whether an edit of the manifest would arrive: it is not encrypted, nor rendered again by Helm."""
         return manifest.verbatim is None and not (manifest.from_chart and self.delivery == "helm")
 
 
 @dataclass(frozen=True)
 class Build:
-    """One cluster on its way to files. Each side's deliverables are in dependency order."""
+    """One cluster's deliverables before they become files. Those of each target cluster are in dependency order."""
 
     spec: ClusterSpec
     deliverables: tuple[Deliverable, ...]
@@ -111,7 +111,7 @@ class Build:
 
     @functools.cached_property
     def needed_by_nodes(self) -> set[DeliverableKey]:
-        """The critical deliverables, and all that they wait for."""
+        """The critical deliverables, and every deliverable that they depend on."""
         needed: set[DeliverableKey] = set()
         for one in reversed(self.deliverables):
             if one.critical or one.key in needed:
@@ -119,12 +119,12 @@ class Build:
         return needed
 
     def with_deliverable(self, deliverable: Deliverable) -> Build:
-        """`deliverable` takes the place of its namesake, or else comes last."""
+        """Return the build with `deliverable` in place of the one with the same key, or else at the end."""
         deliverables = {one.key: one for one in (*self.deliverables, deliverable)}
         return replace(self, deliverables=tuple(deliverables.values()))
 
     def with_manifests(self, change: Callable[[Deliverable, Manifest], Manifest]) -> Build:
-        """Each manifest is replaced by what `change` gives for it."""
+        """Return the build with each manifest replaced by what `change` returns for it."""
         deliverables = []
         for deliverable in self.deliverables:
             manifests = tuple(change(deliverable, manifest) for manifest in deliverable.manifests)
@@ -145,7 +145,7 @@ class Build:
         return next((deliverable for deliverable in self.side(side) if deliverable.name == name), None)
 
     def only(self, kind: str) -> Manifest:
-        """The Cluster or the ClusterClass."""
+        """Return the manifest of the Cluster or of the ClusterClass."""
         deliverable = self.deliverable("management", {"Cluster": CLUSTER, "ClusterClass": CLASS}[kind])
         assert deliverable is not None
         return next(manifest for manifest in deliverable.manifests if manifest.body["kind"] == kind)
@@ -170,12 +170,12 @@ class Folder:
 
 @dataclass(frozen=True)
 class Output:
-    """What delivery decides: folders of objects, and other files by path. `*.sh` is made executable."""
+    """The result of delivery: folders of objects, and other files by path. `*.sh` is made executable."""
 
     folders: tuple[Folder, ...] = ()
     files: dict[str, str] = field(default_factory=dict)
     permitted: frozenset[Permission] = frozenset()  # what the engine's projects allow
 
     def with_folders(self, *folders: Folder) -> Output:
-        """Each takes the place of the folder with its path, or else comes last."""
+        """Return the output with each folder in place of the one with the same path, or else at the end."""
         return replace(self, folders=tuple({one.path: one for one in (*self.folders, *folders)}.values()))

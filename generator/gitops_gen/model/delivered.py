@@ -1,4 +1,4 @@
-"""What the lock records about delivery. Format 1 writes some of these as one line of text, and only this reads it."""
+"""What the lock records about delivery. Only this module parses the records that format 1 writes as one line."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Delivered:
     delivery: str
     namespace: str = ""
     release: ChartReference | None = None
-    critical: bool = False  # nodes cannot do without it
+    critical: bool = False  # nodes do not become ready without it
 
     @classmethod
     def parse(cls, data: dict[str, Any]) -> Delivered:
@@ -62,7 +62,7 @@ class Delivered:
         return self.release.name if self.release else ""
 
     def is_another_release_than(self, other: Delivered) -> bool:
-        """Neither engine upgrades a referenced chart in place to another chart, or into another namespace."""
+        """Return whether the chart or the namespace differs. Neither engine makes such a change in place."""
         return (self.chart, self.namespace) != (other.chart, other.namespace)
 
 
@@ -72,7 +72,7 @@ class Permission(NamedTuple):
     project: str
     scope: Scope
     name: str
-    group: str = ""  # of a kind
+    group: str = ""  # the API group, if `name` is a kind
 
     @classmethod
     def parse(cls, text: str) -> Permission:

@@ -1,4 +1,4 @@
-"""The name of each object's file: its kind and its name without a hash, so that a rotation reads as an edit."""
+"""The name of each object's file: its kind and its name without the hash, so that a new hash shows as an edit."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _UNSAFE = re.compile(r"[^-a-z0-9_.]+")
 
 
 def file_names(manifests: Sequence[Manifest]) -> dict[str, Manifest]:
-    """In the order of applying. Only objects that would share a name get longer ones."""
+    """Return the manifests by file name, in apply order. Only objects that would share a name get longer names."""
     written = (manifest for manifest in manifests if manifest.verbatim != b"")  # an encrypted file is written once
     ordered = sorted(written, key=lambda manifest: apply_order(manifest.identity))
     stems = [_stem(manifest.body["kind"], manifest.stable_name or manifest.identity.name) for manifest in ordered]

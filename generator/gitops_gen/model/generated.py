@@ -15,7 +15,7 @@ from gitops_gen.spec.accepted import Sifted, sift
 class Generated:
     build: Build
     output: Output
-    files: dict[str, bytes]  # with the lock
+    files: dict[str, bytes]  # including the lock
     lock: Lock
     previous: Lock | None
 
@@ -25,7 +25,7 @@ class Generated:
 
     @property
     def warnings(self) -> list[Problem]:
-        """What to tell the user. `build.warnings` has no ids, and still holds those that are accepted."""
+        """The warnings to show. `build.warnings` has no ids, and still holds the accepted warnings."""
         return self.sifted.to_tell
 
     def with_warnings(self, warnings: Iterable[Problem]) -> Generated:

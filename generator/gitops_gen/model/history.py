@@ -1,4 +1,4 @@
-"""What a render takes over from earlier ones, so that a removal can sync."""
+"""What a render keeps from earlier renders, so that a removal can sync."""
 
 from __future__ import annotations
 
@@ -13,5 +13,5 @@ Copy = dict[str, bytes | None]  # files of one earlier render, by path; None for
 @dataclass(frozen=True)
 class History:
     lock: Lock = field(default_factory=Lock)  # the pools, permissions and folders that a cluster may be using
-    # Given some folders, each copy that there is of their files. The one that a cluster most likely runs comes first.
+    # Returns every known copy of the files in the given folders. The copy that the cluster most likely runs is first.
     copies: Callable[[tuple[str, ...]], Iterable[Copy]] = lambda _folders: ()

@@ -1,4 +1,4 @@
-"""Where things are below rendered/."""
+"""The folders and files below rendered/."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ INSTALL_SCRIPT = f"{RENDERED}/helm/install.sh"
 
 
 class DeliverableKey(NamedTuple):
-    """Which deliverable is meant. An add-on's name is unique, but each side has a deliverable of `resources/`."""
+    """The identity of a deliverable. An add-on's name is unique, but both clusters can have `resources/`."""
 
     side: Side
     name: str
@@ -27,22 +27,22 @@ class DeliverableKey(NamedTuple):
 
 
 def folder_of(side: Side, name: str) -> str:
-    """The folder of an add-on, of `resources/`, or of a layer of Cluster API objects."""
+    """Return the folder of an add-on, of `resources/`, or of a layer of Cluster API objects."""
     return f"{RENDERED}/{side}/{name}"
 
 
 def side_of(path: str) -> Side:
-    """The engine's own objects go to the management cluster."""
+    """Return the cluster that the objects at `path` go to. The engine's own objects go to the management cluster."""
     return "workload" if path.startswith(f"{WORKLOAD}/") else "management"
 
 
 def deliverable_at(folder: str) -> DeliverableKey:
-    """The deliverable whose objects are in `folder`. Any other folder of the output gives a key that none has."""
+    """Return the key of the deliverable in `folder`. Any other folder of the output gives a key that is unused."""
     return DeliverableKey(side_of(folder), "/".join(folder.split("/")[2:]))
 
 
 def is_engine_folder(path: str) -> bool:
-    """Whether the path is, or is in, a folder of the engine's own objects."""
+    """Return whether the path is, or is in, a folder of the engine's own objects."""
     return f"{path}/".startswith((f"{BOOTSTRAP}/", f"{GITOPS}/"))
 
 

@@ -21,13 +21,13 @@ FORMAT = 1
 NEWEST_EDITION = 2
 _HEADER = "# Written by gitops-gen. Commit it, and do not edit it.\n"
 _CONFLICT = re.compile(r"^<{7}.*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7}[^\n]*\n?", re.DOTALL | re.MULTILINE)
-_WAY_OUT = "restore it from git, or rebuild it with: gitops-gen render --force"
+_WAY_OUT = "Restore the lock from git, or rebuild it with: gitops-gen render --force"
 
 Retired = dict[str, list[Obj]]  # by pool: its entry in the class, then its templates
 
 
 class DamagedLockError(InputError):
-    """The lock cannot be read as it is. `salvage` gets what it can out of it."""
+    """The lock cannot be parsed. `read` with `salvage` recovers the parts that are still readable."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class Lock:
     cluster: str = ""
     provider: str = ""
     engine: str = ""
-    edition: int = 1  # of the defaults that machines are made with
-    follows: int = 0  # the minor of Kubernetes that the cloud controller and the autoscaler are made for
-    machines: str = ""  # a digest of all in the class that would replace machines
+    edition: int = 1  # the edition of the defaults for machines
+    follows: int = 0  # the minor version of Kubernetes that the cloud controller and the autoscaler are made for
+    machines: str = ""  # a digest of everything in the class whose change would replace machines
     pools: list[str] = field(default_factory=list)
     retired: Retired = field(default_factory=dict)
     permitted: frozenset[Permission] = frozenset()  # what the engine's projects have allowed
@@ -69,7 +69,7 @@ class Lock:
     files: dict[str, str] = field(default_factory=dict)
 
     def chart_name(self, deliverable: DeliverableKey) -> str:
-        """Of the deliverable's chart, whether that is referenced or in charts/."""
+        """Return the name of the deliverable's chart, whether the chart is referenced or in charts/."""
         pin = self.charts.get(deliverable.name)
         return pin.name if pin else self.units[deliverable].chart
 
@@ -89,10 +89,10 @@ class Lock:
 
 
 def read(root: Path, *, salvage: bool = False) -> Lock | None:
-    """The lock of the repository at `root`, if it has one."""
+    """Return the lock of the repository at `root`, or None if it has no lock."""
     path = root / paths.LOCK_FILE
     if path.is_symlink():
-        raise InputError(Problem("this is a symbolic link", Location(paths.LOCK_FILE), hint="remove it"))
+        raise InputError(Problem("the lock is a symbolic link", Location(paths.LOCK_FILE), hint="Remove the link."))
     if not path.exists():
         return None
     content = path.read_bytes()
@@ -109,7 +109,7 @@ def parse(content: bytes) -> Lock:
         text = yamlio.decode(content, paths.LOCK_FILE)
         if conflict := _CONFLICT.search(text):
             at = Location(paths.LOCK_FILE, text.count("\n", 0, conflict.start()) + 1)
-            hint = "resolve the conflicts in your own files, then run: gitops-gen render --force"
+            hint = "Resolve the conflicts in your own files, then run: gitops-gen render --force"
             raise DamagedLockError(Problem("the lock has a merge conflict", at, hint=hint))
         data = yamlio.load(text, paths.LOCK_FILE)
     except DamagedLockError:
@@ -119,14 +119,14 @@ def parse(content: bytes) -> Lock:
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise _damaged("it has no format number")
     if (found := data.pop("format")) > FORMAT:
-        message = f"this gitops-gen reads lock format {FORMAT}, and the lock has format {found}"
-        raise InputError(Problem(message, Location(paths.LOCK_FILE), hint="upgrade gitops-gen"))
+        message = f"the lock has format {found}, but this version of gitops-gen reads only format {FORMAT}"
+        raise InputError(Problem(message, Location(paths.LOCK_FILE), hint="Upgrade gitops-gen."))
     return _from_data(data)
 
 
 def _from_data(data: dict[str, Any]) -> Lock:
     blank = vars(Lock())
-    # A later tool may add keys to this format. Its version then stops the render, with a better message.
+    # A newer gitops-gen may add keys to this format. Its version then stops the render, with a better message.
     fields = {key: data.get(key, default) for key, default in blank.items()}
     try:
         Version.parse(data["tool"])
@@ -159,7 +159,7 @@ def _pin(data: dict[str, Any]) -> ChartPin:
 
 
 def _salvage(text: str) -> Lock:
-    """Both sides of a conflict added up. Of any other damage, the lines that still name a file."""
+    """Return the union of both halves of a merge conflict. After other damage, keep only the readable file entries."""
     try:
         ours, theirs = (parse(_CONFLICT.sub(side, text).encode()) for side in (r"\1", r"\2"))
     except DamagedLockError:

@@ -13,13 +13,15 @@ from gitops_gen.support.kube.objects import Identity, identity, malformed
 
 
 def manifests(blueprint: Blueprint, names: Iterable[str], context: dict[str, Any]) -> tuple[Manifest, ...]:
-    """The objects of these templates. An object that comes again is merged into the first."""
+    """Return the objects of these templates. A repeated object is merged into its first occurrence."""
     found: dict[Identity, Manifest] = {}
     for name in names:
         at = Location(blueprint.label(name))
         for body in blueprint.documents(name, context):
             if reason := malformed(body):
-                raise InputError(Problem(f"this template gives something that is not an object: {reason}", at))
+                raise InputError(
+                    Problem(f"this template renders a document that is not a Kubernetes object: {reason}", at)
+                )
             if first := found.get(identity(body)):
                 found[identity(body)] = first.with_body(merge_objects(first.body, body))
             else:

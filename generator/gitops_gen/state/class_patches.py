@@ -26,7 +26,10 @@ class Place(NamedTuple):
 
 
 def patched(template: Obj, patches: list[Obj], place: Place, variables: Obj, builtins: Obj) -> Obj:
-    """Go templates and extensions are not run. They are kept under `COMPUTED` with their inputs, so a change shows."""
+    """Return the template after the class's patches.
+
+    Go templates and extensions are not run. They are kept under `COMPUTED` with their inputs, so that a change shows.
+    """
     result = dict(template)
     for patch in patches:
         condition = str(patch.get("enabledIf", ""))
@@ -52,12 +55,12 @@ def patched(template: Obj, patches: list[Obj], place: Place, variables: Obj, bui
 
 
 def failing_patch(flaw: str) -> str:
-    """The name of the patch, if the flaw is one that certainly fails."""
+    """Return the name of the flaw's patch if that patch certainly fails, and otherwise an empty string."""
     return match[1] if (match := re.match(f"the patch (.*?) {_CANNOT} ", flaw)) else ""
 
 
 def _inputs(text: str, variables: Obj, builtins: Obj) -> Obj:
-    """The values that a Go template may read."""
+    """Return the values that a Go template may read."""
     reads_all = bool(_ALL_VARIABLES.search(text))
     inputs = {key: value for key, value in variables.items() if reads_all or key in text}
     if "builtin" in text:
@@ -75,7 +78,7 @@ def _selects(selector: Any, template: Obj, place: Place) -> bool:
 
 
 def _apply(target: Any, operation: Obj, value: Any) -> bool:
-    """Whether the JSON patch operation worked."""
+    """Apply a JSON patch operation to `target`, and return whether it worked."""
     op = operation.get("op")
     if op not in ("add", "replace", "remove") or ("valueFrom" in operation and value is None):
         return False

@@ -69,7 +69,10 @@ class State:
         return cls(snapshot, record, machines_of(snapshot.subject, record), is_lock_damaged=False)
 
     def with_scopes_of(self, other: State) -> State:
-        """Without the namespace of each object that `other` has outside any. The API server never kept it."""
+        """Return this state without the namespace of each object that has none in `other`.
+
+        The API server never stored the namespace of such an object.
+        """
         unscoped = {key for key in other.objects.keys() - self.objects.keys() if not key[1].namespace}
         strays = {
             (side, name)
@@ -93,16 +96,16 @@ class State:
         return [one.body for key, one in self.objects.items() if key[0] == side]
 
     def is_installed_by_script(self, deliverable: DeliverableKey) -> bool:
-        """Whether install.sh has Helm install the deliverable, which then removes what a later version of it lacks."""
+        """Return whether install.sh installs the deliverable with Helm, which deletes what an upgrade drops."""
         return self.lock.units[deliverable].delivery == "helm" and values_file(deliverable.name) in self.snapshot.files
 
     def syncs(self, deliverable: DeliverableKey) -> bool:
-        """Whether the deliverable has a folder that is given to the engine."""
+        """Return whether the deliverable has a folder that the engine syncs."""
         way = self.lock.units.get(deliverable)
         return way is not None and way.delivery == "sync" and self.snapshot.folder(deliverable.folder) is not None
 
     def fetcher(self, deliverable: DeliverableKey) -> str:
-        """The name of the engine that fetches the deliverable's referenced chart, if one does."""
+        """Return the name of the engine that fetches the deliverable's referenced chart, or "" if none does."""
         way = self.lock.units.get(deliverable)
         return self.lock.engine if way and way.release and way.delivery == "sync" else ""
 
@@ -116,7 +119,7 @@ class State:
 
     @functools.cached_property
     def readable(self) -> dict[Key, Obj]:
-        """The objects as a reviewer wants them: with no hashes, and with Helm's values but no payloads."""
+        """The objects for a plan's diff: with Helm's values, and without hashes or ClusterResourceSet payloads."""
         templates = (one.body for one in self.objects.values() if one.is_hashed)
         stable = {name: without_hash(name) for name in (body["metadata"]["name"] for body in templates)}
         bodies = (
@@ -133,7 +136,7 @@ class State:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Rules run only when both states have a Cluster, and of the same name."""
+    """The states before and after a change. Rules run only when both states have a Cluster of the same name."""
 
     before: State
     after: State
@@ -150,12 +153,12 @@ class Comparison:
         return self.after.machines
 
     def kubectl(self, side: Side) -> list[str]:
-        """The start of a command for that side's cluster."""
+        """Return the start of a kubectl command for the management cluster or the workload cluster."""
         is_remote = side == "workload" and self.config.names.kubeconfig_secret
         return ["kubectl", *(["--kubeconfig", f"{self.new.name}.kubeconfig"] if is_remote else [])]
 
     def is_cluster_api(self, key: Key) -> bool:
-        """Whether the object is Cluster API's or a provider's."""
+        """Return whether the object is Cluster API's or a provider's."""
         of_provider = self.config.provider_facts["apiGroups"] if key[0] == "management" else []
         return is_under(key[1].group, [CLUSTER_API, *of_provider])
 
@@ -176,7 +179,7 @@ class Comparison:
 
     @functools.cached_property
     def pools(self) -> list[ComparedPool]:
-        """There are none to compare if the provider changes, which is blocked as a whole."""
+        """The pools before and after, paired up. There are none for a new provider, which is blocked as a whole."""
         if self.is_another_provider or not self.touches_cluster_api:
             return []
         return paired(self._groups(self.before, self.old.cluster), self._groups(self.after, self.new.cluster))

@@ -16,7 +16,7 @@ _SHOWN = 80
 
 
 class FieldDiff(NamedTuple):
-    """A side on which the field is absent is None."""
+    """A field that differs. `before` or `after` is None where the field is absent."""
 
     path: str
     before: Any
@@ -33,7 +33,7 @@ class FieldDiff(NamedTuple):
         return f"{self.path} {before} -> {after}"
 
     def lines(self) -> list[str]:
-        """As in a unified diff: each line starts with `+`, `-` or a space."""
+        """Return the lines of a unified diff, each of which starts with `+`, `-` or a space."""
         if not self.is_text:
             sides = (("-", self.before), ("+", self.after))
             return [f"{sign} {self.path}: {_as_text(value)}" for sign, value in sides if value is not None]
@@ -47,7 +47,7 @@ class FieldDiff(NamedTuple):
 
 class ObjectDiff(NamedTuple):
     side: str
-    identity: Identity  # a template's has no hash
+    identity: Identity  # for a template, the name has no hash
     action: str  # added, removed or changed
     fields: list[FieldDiff]
 
@@ -79,7 +79,7 @@ def briefs(before: Any, after: Any, path: str = "") -> list[str]:
 
 
 def _item_diffs(before: list[Any], after: list[Any], path: str) -> Iterator[FieldDiff]:
-    """Of lists whose items have no names: maps that keep their places by field, and other items whole."""
+    """Compare lists of unnamed items. Maps that keep their positions are compared by field, and other items whole."""
     (kept_before, gone), (kept_after, new) = _split(before, after), _split(after, before)
     changed = [(place, old, now) for place, (old, now) in enumerate(zip(before, after, strict=False)) if old != now]
     if len(before) == len(after) and len(changed) == len(gone) and all(isinstance(item, dict) for item in gone + new):
@@ -92,7 +92,7 @@ def _item_diffs(before: list[Any], after: list[Any], path: str) -> Iterator[Fiel
 
 
 def _split(items: list[Any], others: list[Any]) -> tuple[list[Any], list[Any]]:
-    """The items that `others` has as often, and the rest."""
+    """Split `items` into those that have a counterpart in `others`, counting repeats, and the rest."""
     left = Counter(json.dumps(item, sort_keys=True) for item in others)
     shared: list[Any] = []
     rest: list[Any] = []
@@ -108,7 +108,7 @@ def _order_diff(path: str, before: list[Any], after: list[Any]) -> Iterator[Fiel
 
 
 def _parts(data: Any) -> dict[str, Any] | None:
-    """The parts of a map, or of a list whose items have names, by the step of a path that leads to each."""
+    """Return the parts of a map, or of a list of named items, keyed by the path step that leads to each part."""
     if data is None or isinstance(data, dict):
         return {f".{key}": value for key, value in (data or {}).items()}
     if not (isinstance(data, list) and all(isinstance(item, dict) for item in data)):

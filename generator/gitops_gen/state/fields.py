@@ -10,7 +10,7 @@ from gitops_gen.support.kube.objects import Obj, dig
 
 
 def without(data: Any, paths: Collection[str], at: str = "") -> Any:
-    """`data` without the fields at `paths`, and without the maps that held nothing else."""
+    """Return `data` without the fields at `paths`, and without the maps that held nothing else."""
     if isinstance(data, list):
         return [without(item, paths, at) for item in data]
     if not isinstance(data, dict):
@@ -31,7 +31,7 @@ def _is_hollow(data: Any) -> bool:
 
 
 def only(data: Any, paths: Collection[str]) -> Obj:
-    """The values at those `paths` that are set, by path. These paths go through maps only."""
+    """Return the values that are set at `paths`, keyed by path. These paths go through maps only."""
     return {path: value for path in paths if (value := dig(data, *path.split("."))) is not None}
 
 
@@ -40,7 +40,7 @@ def as_list(data: Any) -> list[Any]:
 
 
 def holders_of(data: Any, path: str) -> tuple[list[Obj], str]:
-    """The maps that hold the field at `path`, or would if it were set, and the field's key in them."""
+    """Return the maps that hold the field at `path`, or would if it were set, and the field's key in them."""
     *parents, key = path.split(".")
     holders = [data]
     for step in parents:
@@ -49,7 +49,7 @@ def holders_of(data: Any, path: str) -> tuple[list[Obj], str]:
 
 
 def changes_at(before: Any, after: Any, path: str) -> Iterator[tuple[Any, Any]]:
-    """Each old and new value at `path` that differ. A list's item with a name counts only if both sides have it."""
+    """Yield each old and new value at `path` that differ. A named list item counts only if both lists have it."""
     return _changes(before, after, path.split("."))
 
 
@@ -76,7 +76,7 @@ def _pluck(data: Any, steps: list[str]) -> Any:
 
 
 def with_defaults(data: Any, defaults: Obj) -> Any:
-    """`data` as the API server stores it: each default, in order, fills its path if the map around it exists."""
+    """Return `data` as the API server stores it: each default, in order, fills its path if the parent map exists."""
     result = copy.deepcopy(data) if defaults else data
     for path, value in defaults.items():
         holders, key = holders_of(result, path)

@@ -25,14 +25,17 @@ class Level(enum.IntEnum):
 
 @dataclass(frozen=True)
 class Change:
-    """`machines` is how many it adds, removes or replaces: for an autoscaled pool, the most that it can."""
+    """One line of a plan.
+
+    `machines` is how many machines the change adds, removes or replaces. For an autoscaled pool, it is the maximum.
+    """
 
     level: Level
     subject: str
     effect: str
     machines: int = 0
     causes: list[str] = field(default_factory=list)
-    id: str = ""  # of a blocked change. It holds the new value, so an old `review.accept` accepts nothing new
+    id: str = ""  # set if blocked. It holds the new value, so an old `review.accept` entry accepts nothing new
     accepted: bool = False
     check: str = ""  # what a reviewer must find out, because no rule could. A change without it is certain
     postponed: int = 0  # machines that it replaces only once a hold or a pause ends
@@ -52,7 +55,7 @@ class Change:
 
 
 def subject_of(deliverable: DeliverableKey) -> str:
-    """What a plan calls the deliverable."""
+    """Return the deliverable's name in a plan."""
     if deliverable.name in LAYERS:
         return "management cluster"
     return f"{RESOURCES}/{deliverable.side}" if deliverable.name == RESOURCES else f"add-on {deliverable.name}"
@@ -101,7 +104,7 @@ class Plan:
     diff: list[ObjectDiff]
     warnings: list[Problem]
     fail_on: Level = Level.BLOCKED  # the cluster's `review.failOn`
-    privileges: frozenset[str] = frozenset()  # those of the notes that report a new privilege
+    privileges: frozenset[str] = frozenset()  # the notes that report a new privilege
     is_from_git: bool = True  # false if `base` names a running cluster, or a file of its objects
 
     @property

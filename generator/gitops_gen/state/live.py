@@ -1,4 +1,4 @@
-"""What a management cluster holds of one cluster, read with kubectl or from a file that kubectl wrote."""
+"""One cluster's objects on the management cluster, read with kubectl or from a file that kubectl wrote."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from gitops_gen.support.programs.kubectl import Kind, Kubectl
 
 _SECRET = ("v1", "Secret")
 
-Wanted = Iterable[tuple[Kind, Identity]]  # of a namespaced kind, every object of that namespace is read
+Wanted = Iterable[tuple[Kind, Identity]]  # for a namespaced kind, every object in the namespace is read
 
 
 @dataclass(frozen=True)
 class Seen:
     objects: dict[Identity, Obj]
-    unread: frozenset[str] = frozenset()  # kinds of which nothing is known, not even that there are none
+    unread: frozenset[str] = frozenset()  # kinds that were not read, so their objects may or may not exist
 
     def of_kind(self, kind: str, namespace: str) -> list[Obj]:
         return [obj for key, obj in self.objects.items() if (key.kind, key.namespace) == (kind, namespace)]
@@ -40,7 +40,7 @@ def wanted_for(bodies: Iterable[Obj]) -> list[tuple[Kind, Identity]]:
 
 @dataclass
 class LiveSource:
-    """It reads each kind of a namespace once, for a whole fleet. Make a new one to look again."""
+    """A running cluster. It reads each kind of a namespace once, even for a fleet. Make a new source to read again."""
 
     kubectl: Kubectl
     _lists: dict[tuple[str, Kind], list[Obj]] = field(default_factory=dict)
@@ -75,18 +75,21 @@ class FileSource:
         return str(self.path)
 
     def read(self, wanted: Wanted) -> Seen:
-        """A kind of which the file has no object may just not have been saved. Only the Cluster must be."""
+        """Return the objects in the file. A kind that the file lacks counts as unread, except for the Cluster."""
         documents = yamlio.load_all(yamlio.read_bytes(self.path, self.title), self.title)
         objects = [obj for document in documents if document is not None for obj in unlisted(document)]
         for obj in objects:
             if reason := malformed(obj):
-                hint = "save the objects with: kubectl get KINDS --namespace NAMESPACE --output yaml"
-                raise InputError(Problem(f"this is not a Kubernetes object: {reason}", Location(self.title), hint=hint))
+                hint = "Save the objects with: kubectl get KINDS --namespace NAMESPACE --output yaml"
+                message = f"a document in this file is not a Kubernetes object: {reason}"
+                raise InputError(Problem(message, Location(self.title), hint=hint))
         versions = {name[:2]: kind[0] for kind, name in wanted}
         for obj in objects:
             if (version := versions.get(identity(obj)[:2], obj["apiVersion"])) != obj["apiVersion"]:
-                message = f"{identity(obj)} is saved as {obj['apiVersion']}, which has other fields than {version}"
-                raise InputError(Problem(message, Location(self.title), hint=f"save it as {version}"))
+                message = (
+                    f"{identity(obj)} is saved as {obj['apiVersion']}, whose fields differ from those of {version}"
+                )
+                raise InputError(Problem(message, Location(self.title), hint=f"Save the object as {version}."))
         unread = {kind for _, kind in versions} - {obj["kind"] for obj in objects} - {"Cluster"}
         kept = {identity(obj): obj for obj in objects if obj["kind"] != _SECRET[1]}
         return Seen(kept, frozenset({*unread, _SECRET[1]}))

@@ -18,7 +18,7 @@ CONTROL_PLANE = "control plane"  # no MachineDeployment can have this name
 
 
 def autoscale_of(holder: Obj) -> Range | None:
-    """The autoscaler's limits, from the `metadata` of an object or of an entry in a topology."""
+    """Return the autoscaler's limits, from the `metadata` of an object or of an entry in a topology."""
     bounds = [str(dig(holder, "metadata", "annotations", key)) for key in (AUTOSCALER_MIN, AUTOSCALER_MAX)]
     return Range(*map(int, bounds)) if all(bound.isdecimal() for bound in bounds) else None
 
@@ -67,7 +67,7 @@ class Machines:
 
     @property
     def has_cluster(self) -> bool:
-        """For an existing cluster, `cluster` is only a name, and there are no machines."""
+        """Whether git has a Cluster. For an existing cluster, `cluster` is only a name, and there are no machines."""
         return "kind" in self.cluster
 
     @property
@@ -88,9 +88,9 @@ class Machines:
 
 
 def machines_of(subject: Subject, lock: Lock | None = None) -> Machines | None:
-    """Of the Cluster that cluster.yaml describes. Nothing if there is none, as before the first commit.
+    """Return the machines of the Cluster that cluster.yaml describes, or None if the output has no such Cluster.
 
-    Only the lock tells a cluster that has no class or no Cluster from an output that has lost them.
+    Only the lock tells a cluster that never has a class or a Cluster from an output that has lost them.
     """
     cluster, cluster_class = (
         next((m.body for m in subject.cluster_api(kind) if m.origin.file.startswith(f"{folder}/")), None)
@@ -108,7 +108,7 @@ def machines_of(subject: Subject, lock: Lock | None = None) -> Machines | None:
 
 
 def _without_class(cluster: Obj, objects: list[Obj]) -> Machines:
-    """Its objects in the shape of a class's templates, so that the same rules can read them."""
+    """Return the machines of a Cluster with no class, shaped like a class's so that the same rules can read them."""
     name, namespace = cluster["metadata"]["name"], cluster["metadata"].get("namespace")
     nearby = {identity(obj)[1::2]: obj for obj in objects if identity(obj).namespace == namespace}
 
@@ -140,13 +140,13 @@ def _without_class(cluster: Obj, objects: list[Obj]) -> Machines:
 
 
 def machines_in(build: Build) -> Machines:
-    """As `machines_of`, before there are files."""
+    """Return the machines of a build, as `machines_of` does for files."""
     layers = (one for one in build.side("management") if one.name in LAYERS)
     return topology_of(build.only("Cluster").body, [manifest.body for one in layers for manifest in one.manifests])
 
 
 def topology_of(cluster: Obj, objects: list[Obj]) -> Machines:
-    """`objects` are those beside the Cluster, among which its class and templates are looked for."""
+    """Return the machines of a Cluster that has a topology. Its class and templates are looked up in `objects`."""
     topology = map_at(cluster, "spec", "topology")
     class_name = dig(topology, "classRef", "name") or topology.get("class")
     namespace = dig(topology, "classRef", "namespace") or topology.get("classNamespace") or identity(cluster).namespace
@@ -176,7 +176,7 @@ def topology_of(cluster: Obj, objects: list[Obj]) -> Machines:
 @dataclass(frozen=True)
 class _Resolver:
     cluster: Obj
-    spec: Obj  # of the class
+    spec: Obj  # the spec of the ClusterClass
     objects: dict[tuple[str, ...], Obj]  # by apiVersion, kind and name
 
     def workers(self, kind: str) -> dict[str, MachineGroup]:

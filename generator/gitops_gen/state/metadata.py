@@ -13,7 +13,7 @@ CONCURRENCY = "topology.cluster.x-k8s.io/upgrade-concurrency"
 PAUSED = "cluster.x-k8s.io/paused"
 CLUSTER_API = "cluster.x-k8s.io"
 _STEERING = (CLUSTER_API, "gitops-gen", "argocd.argoproj.io", "toolkit.fluxcd.io", "metal3.io")
-# With these values they only keep an engine from deleting the object. An imported one gets them at its first sync.
+# With these values, the annotations only forbid deletion. An imported object gets them at its first sync.
 _PROTECTING = (
     ("argocd.argoproj.io/sync-options", "Prune=false,Delete=false"),
     ("argocd.argoproj.io/compare-options", "IgnoreExtraneous"),
@@ -32,12 +32,12 @@ def is_paused(obj: Obj) -> bool:
 
 
 def plain(metadata: Any) -> Obj:
-    """The labels and annotations that no controller acts on."""
+    """Return the labels and annotations that no controller acts on."""
     return _chosen(metadata, steering=False, known=())
 
 
 def steering(metadata: Any, known: Collection[str] = ()) -> Obj:
-    """All of `metadata` that a controller may act on, but the name and those `known` keys that a rule reads."""
+    """Return the parts of `metadata` that a controller may act on, except the name and the `known` keys."""
     others = {key: value for key, value in map_at(metadata).items() if key not in ("name", "labels", "annotations")}
     return others | _chosen(metadata, steering=True, known=known)
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from gitops_gen.support.kube.objects import Obj, dig, map_at
 
-# No controller adds a field below these, so one that git never had still counts.
+# No controller adds a field below these paths, so even a field that git never had counts as a difference.
 _WHOLE = {"Cluster": ("spec", "topology"), "ClusterClass": ("spec",)}
 _ITEM_KEYS = ("name", "class")
 
 
 def as_written(live: Obj, written: Sequence[Obj]) -> Obj:
-    """`live`, with only the fields that one of `written` has. With none, it keeps its whole `spec`."""
+    """Return `live` with only the fields that an object in `written` has, or its whole `spec` if `written` is empty."""
     head = {"apiVersion": live["apiVersion"], "kind": live["kind"]}
     head["metadata"] = {key: value for key, value in live["metadata"].items() if key in ("name", "namespace")}
     if not written:
@@ -36,7 +36,10 @@ def _only(live: Any, written: Sequence[Any]) -> Any:
 
 
 def _twins(item: Any, place: int, lists: Sequence[list[Any]]) -> list[Any]:
-    """An item with no twin stays whole, because a default seldom adds an item."""
+    """Return the written items that match a live item, by name or else by position.
+
+    An item with no match stays whole, because a default seldom adds an item.
+    """
     for key in (key for key in _ITEM_KEYS if dig(item, key)):
         return [other for one in lists for other in one if dig(other, key) == item[key]]
     return [one[place] for one in lists if place < len(one)]

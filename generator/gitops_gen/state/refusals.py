@@ -21,7 +21,7 @@ class Refusal(NamedTuple):
 
 
 def refusals_in(spec: Obj, rules: Iterable[RefusalKeys], namespace: str) -> Iterator[Refusal]:
-    """`spec` is the template's `spec.template.spec`."""
+    """Yield what the provider refuses in `spec`, which is a template's `spec.template.spec`."""
 
     def meets(around: Any, way: Obj) -> bool:
         return all(

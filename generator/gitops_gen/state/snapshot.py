@@ -21,7 +21,7 @@ _SYNCED = tuple(f"{top}/" for top in (BOOTSTRAP, GITOPS, MANAGEMENT, WORKLOAD))
 
 @dataclass
 class Snapshot:
-    """Each folder holds what its kustomization lists, in that order: what an engine would apply."""
+    """The output as an engine would apply it. Each folder holds what its kustomization lists, in that order."""
 
     files: dict[str, bytes]
     folders: list[Folder] = field(default_factory=list)
@@ -55,14 +55,15 @@ class Snapshot:
             if f"{path}/{KUSTOMIZATION}" in self.files:
                 bases.append(path)
             elif path not in self.files:
-                self.problems.append(Problem(f"it lists {entry}, which is not there", Location(name)))
+                self.problems.append(Problem(f"this file lists {entry}, which does not exist", Location(name)))
             else:
                 manifests += filter(None, (self._manifest(path, body) for body in self._documents(path)))
         return Folder(folder, manifests, tuple(bases))
 
     def _manifest(self, path: str, body: Any) -> Manifest | None:
         if reason := malformed(body):
-            self.problems.append(Problem(f"this is not a Kubernetes object: {reason}", Location(path)))
+            message = f"a document in this file is not a Kubernetes object: {reason}"
+            self.problems.append(Problem(message, Location(path)))
             return None
         return Manifest(body, Location(path), verbatim=self.files[path] if is_encrypted(body) else None)
 

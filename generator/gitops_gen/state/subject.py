@@ -13,11 +13,11 @@ from gitops_gen.support.yamlio import Node
 
 @dataclass(frozen=True)
 class Subject:
-    management: list[Manifest]  # with the engine's own objects
+    management: list[Manifest]  # including the engine's own objects
     workload: list[Manifest]
     allowed_secrets: frozenset[str] = frozenset()
-    settings: Node | None = None  # what they were rendered from, for naming the user's line
-    spec: ClusterSpec | None = None  # likewise, for the pools and add-ons. Only a render has it
+    settings: Node | None = None  # the settings that the objects came from, for naming the user's line
+    spec: ClusterSpec | None = None  # the pools and add-ons that the objects came from. Only a render has it
 
     @classmethod
     def of(
@@ -32,7 +32,7 @@ class Subject:
         return self.management if side == "management" else self.workload
 
     def kubeadm_templates(self) -> list[Manifest]:
-        """The control plane's, and then the workers'."""
+        """Return the control plane's kubeadm template, and then those of the workers."""
         return [*self.cluster_api("KubeadmControlPlaneTemplate"), *self.cluster_api("KubeadmConfigTemplate")]
 
     def cluster_api(self, kind: str) -> list[Manifest]:

@@ -1,4 +1,4 @@
-"""From a rendered template back to the lines that it was made from."""
+"""The lookup from a rendered template to the settings that it was made from."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from gitops_gen.support.yamlio import Node
 
 
 def entry_of(subject: Subject, template: Manifest) -> Node | None:
-    """The entry of `nodes` whose machines a kubeadm template sets up."""
+    """Return the entry of `nodes` whose machines a kubeadm template sets up."""
     nodes = subject.settings and subject.settings.get("nodes")
     entries = nodes.items if nodes else []
     if template.body["kind"] == "KubeadmControlPlaneTemplate":

@@ -16,7 +16,7 @@ from gitops_gen.support.kube.templates import is_template
 
 class Imported:
     def retired_pools(self, _config: Config, _history: History, _drop: bool) -> Retired:
-        """A removed pool leaves its class and its templates in the user's files."""
+        """Return no pools, because a removed pool leaves its class and its templates in the user's files."""
         return {}
 
     def deliverables(self, spec: ClusterSpec) -> tuple[Deliverable, ...]:
@@ -41,7 +41,7 @@ def _layer_of(manifest: Manifest) -> str:
 
 
 def _selectable(manifest: Manifest, spec: ClusterSpec) -> Manifest:
-    """Our ClusterResourceSets find the Cluster by a label."""
+    """Return the manifest, with the label that the rendered ClusterResourceSets select if it is the Cluster."""
     deliveries = [spec.config.keys["gitops"]["delivery"], *(addon.delivery for addon in spec.addons.values())]
     if manifest.identity.kind != "Cluster" or "crs" not in deliveries:
         return manifest

@@ -21,12 +21,12 @@ def read(config: Config) -> list[Manifest]:
         if path.name.startswith(".") or path.suffix.lower() == ".md":
             continue
         if path.suffix.lower() not in (".yaml", ".yml", ".json"):
-            hint = "name it .yaml, .yml or .json, or move it elsewhere"
-            raise InputError(Problem("this does not look like a manifest", Location(name), hint=hint))
+            hint = f"Give the file the extension .yaml, .yml or .json, or move it out of {paths.IMPORTED}/."
+            raise InputError(Problem("this file does not look like a manifest", Location(name), hint=hint))
         for node in yamlio.read_file(config.root / name, name):
             for body in unlisted(node.plain()):
                 if reason := malformed(body):
-                    raise InputError(node.problem(f"this is not a Kubernetes object: {reason}"))
+                    raise InputError(node.problem(f"this document is not a Kubernetes object: {reason}"))
                 found.append(Manifest(body, node.at))
     unscoped = cluster_scoped_kinds(one.body for one in found)
     placed = [
@@ -42,15 +42,16 @@ def read(config: Config) -> list[Manifest]:
 def _of_cluster(config: Config, manifests: list[Manifest]) -> Iterator[Problem]:
     clusters = [one for one in manifests if one.identity[:2] == ("cluster.x-k8s.io", "Cluster")]
     if not clusters:
-        hint = "make the repository of a cluster that runs with: gitops-gen import"
+        hint = "To make a repository for a running cluster, run: gitops-gen import"
         yield config.problem(("provider", "name"), f"the folder {paths.IMPORTED} has no Cluster", hint)
     for other in clusters[1:]:
-        yield other.problem(f"{clusters[0].origin.file} has a Cluster already", "give each cluster its own repository")
+        message = f"{clusters[0].origin.file} already has a Cluster"
+        yield other.problem(message, "Give each cluster its own repository.")
     for cluster in clusters[:1]:
         for key, written, real in zip(("name", "namespace"), config.names, cluster.identity[:1:-1], strict=False):
             if written != real:
                 message = f"the Cluster in {cluster.origin.file} has the {key} {real}, which cannot change"
-                yield config.problem((key,), message, f"write {key}: {real}")
+                yield config.problem((key,), message, f"Write {key}: {real}")
 
 
 def missing_templates(build: Build) -> Iterator[Problem]:
@@ -60,5 +61,6 @@ def missing_templates(build: Build) -> Iterator[Problem]:
         for needed in needed_by(manifest.body):
             if (name := f"{needed.kind}/{needed.name}") not in known:
                 near = did_you_mean(needed.name, (one.name for one in present if one.kind == needed.kind))
-                hint = f"{near}\nif it is kept elsewhere, add {name} to provider.shared".lstrip()
-                yield manifest.problem(f"it refers to the {needed.kind} {needed.name}, which is not there", hint)
+                hint = f"{near}\nIf it is managed elsewhere, add {name} to provider.shared.".lstrip()
+                message = f"this object refers to the {needed.kind} {needed.name}, which is not in this repository"
+                yield manifest.problem(message, hint)

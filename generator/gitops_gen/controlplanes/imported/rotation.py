@@ -13,21 +13,21 @@ from gitops_gen.support.kube.objects import Obj, annotations_of, with_metadata
 from gitops_gen.support.kube.references import with_references_renamed
 from gitops_gen.support.kube.templates import HASH_LENGTH, is_template, without_hash
 
-# This is in the template's own file, and not in the lock, because a lock can be rebuilt.
+# This annotation is in the template's own file, and not in the lock, because a lock can be rebuilt.
 _IMPORTED_SPEC = "gitops-gen/imported-spec"
 
 
 def marked(obj: Obj) -> Obj:
-    """For its file: a template with the digest of the content that its name stands for."""
+    """Return the object for its file in `imported/`. A template gets the digest of its content as an annotation."""
     notes = annotations_of(obj) | {_IMPORTED_SPEC: _digest(obj.get("spec"))}
     return with_metadata(obj, annotations=notes) if is_template(obj) else obj
 
 
 def rotate(build: Build) -> tuple[Build, str]:
-    """The build with its final names, and a digest of the content that machines get."""
+    """Return the build with its final names, and a digest of the content that machines get."""
     layers = [one.body for layer in build.side("management") if layer.name in LAYERS for one in layer.manifests]
     names: dict[tuple[str, str], str] = {}
-    # A template that others refer to, such as a Metal3DataTemplate, is part of their content.
+    # A template that others refer to, such as a Metal3DataTemplate, is named first, because its name is in their hash.
     for body in sorted(filter(is_template, layers), key=lambda one: one["kind"].endswith("MachineTemplate")):
         name, digest = body["metadata"]["name"], _digest(with_references_renamed(body.get("spec"), names))
         if digest != annotations_of(body).get(_IMPORTED_SPEC):
@@ -47,5 +47,5 @@ def rotate(build: Build) -> tuple[Build, str]:
 
 
 def _digest(data: Any) -> str:
-    """Kustomize drops a null from an object that it patches, as the API server does."""
+    """Return a digest that ignores nulls, which Kustomize drops from a patched object, as the API server does."""
     return hashlib.sha256(json.dumps(without_nulls(data), sort_keys=True).encode()).hexdigest()[:16]

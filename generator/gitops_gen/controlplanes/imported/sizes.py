@@ -26,12 +26,12 @@ _VERSION_HOLDERS = {
 
 
 class _Pool(NamedTuple):
-    """Its parts are those of `obj` itself, so an edit of one is an edit of the object."""
+    """An imported pool. `marked` and `sized` are parts of `obj` itself, so editing either edits the object."""
 
     name: str
     obj: Obj
-    marked: Obj  # what has the `metadata` with the autoscaler's limits
-    sized: Obj  # what has `replicas`
+    marked: Obj  # the map whose `metadata` has the autoscaler's limits
+    sized: Obj  # the map that has `replicas`
 
     @property
     def has_size(self) -> bool:
@@ -39,13 +39,13 @@ class _Pool(NamedTuple):
 
 
 def version_holders(objects: Iterable[Obj]) -> list[tuple[Obj, Obj]]:
-    """Each object that has a version of Kubernetes, with the map that holds it."""
+    """Return each object that has a version of Kubernetes, with the map that holds the version."""
     found = ((obj, _VERSION_HOLDERS.get(obj["kind"])) for obj in objects if _is_cluster_api(obj))
     return [(obj, holder) for obj, path in found if path and isinstance(holder := dig(obj, *path), dict)]
 
 
 def cut(objects: list[Obj]) -> tuple[list[Obj], list[dict[str, Any]]]:
-    """The objects without their version and sizes, and the entries of `nodes` that have the sizes."""
+    """Return the objects without their version and sizes, and the entries of `nodes` that have the sizes."""
     objects, entries = copy.deepcopy(objects), []
     for _, holder in version_holders(objects):
         holder.pop("version", None)
@@ -63,14 +63,17 @@ def cut(objects: list[Obj]) -> tuple[list[Obj], list[dict[str, Any]]]:
 
 
 def restore(config: Config, manifests: list[Manifest]) -> list[Manifest]:
-    """A pool that has a size neither in `nodes` nor in its file has been removed."""
+    """Return the manifests with the version and the sizes from cluster.yaml.
+
+    A pool that has a size neither in `nodes` nor in its file counts as removed, and is left out.
+    """
     manifests = [one.with_body(copy.deepcopy(one.body)) for one in manifests]
     origin_of = {id(one.body): one for one in manifests}
     objects, problems = [one.body for one in manifests], []
     for obj, holder in version_holders(objects):
         if holder.get("version"):
             message = "kubernetesVersion in cluster.yaml sets the version of this object"
-            problems.append(origin_of[id(obj)].problem(message, "remove the field version from this file"))
+            problems.append(origin_of[id(obj)].problem(message, "Remove the field version from this file."))
         holder["version"] = str(config.version)
     pools = {pool.name: pool for pool in _pools(objects)}
     for index, entry in enumerate(config.keys["nodes"]):
@@ -78,8 +81,8 @@ def restore(config: Config, manifests: list[Manifest]) -> list[Manifest]:
         if not (pool := pools.pop(name, None)):
             problems += [_unknown(config, index, name, objects)] if name != _PLANE or entry["replicas"] else []
         elif pool.has_size and (limits or entry["replicas"] is not None):
-            message = f"{origin_of[id(pool.obj)].origin.file} gives this pool a size too"
-            problems.append(config.problem(("nodes", index), message, "remove the size from that file"))
+            message = f"{origin_of[id(pool.obj)].origin.file} also sets the size of this pool"
+            problems.append(config.problem(("nodes", index), message, "Remove the size from that file."))
         elif limits:
             metadata = pool.marked["metadata"] = map_at(pool.marked, "metadata")
             marks = {AUTOSCALER_MIN: str(limits["min"]), AUTOSCALER_MAX: str(limits["max"])}
@@ -107,7 +110,7 @@ def findings(build: Build) -> Iterator[Problem]:
         if replicas == 0 or (replicas and replicas % 2 == 0):
             report = config.advice if replicas and has_own_etcd else config.problem
             message = f"Cluster API refuses {replicas} control-plane machines that each run etcd"
-            yield report(("nodes", index, "replicas"), message, "use 1, 3 or 5")
+            yield report(("nodes", index, "replicas"), message, "Set replicas to 1, 3 or 5.")
 
 
 def _has_external_etcd(spec: Any) -> bool:
@@ -119,7 +122,7 @@ def _unknown(config: Config, index: int, name: str, objects: list[Obj]) -> Probl
     has_class = any(dig(obj, "spec", "topology") for obj in objects)
     lacking = "the Cluster's topology has no pool" if has_class else "there is no MachineDeployment or MachinePool"
     known = did_you_mean(name, (pool.name for pool in _pools(objects) if pool.name != _PLANE))
-    hint = f"{known}\nfor a new pool, first copy another one there, and rename the copy".lstrip()
+    hint = f"{known}\nTo add a pool, first copy another pool in that folder, and rename the copy.".lstrip()
     return config.problem(("nodes", index), f"in the folder {paths.IMPORTED}, {lacking} called {name}", hint)
 
 
@@ -128,7 +131,10 @@ def _is_cluster_api(obj: Obj) -> bool:
 
 
 def _pools(objects: list[Obj]) -> list[_Pool]:
-    """A pool whose name cluster.yaml could not hold, or could not tell from another, keeps its size in its file."""
+    """Return the pools that cluster.yaml can size.
+
+    A pool whose name is not a DNS label, or is not unique, keeps its size in its file.
+    """
     planes, workers = [], []
     for obj in filter(_is_cluster_api, objects):
         if obj["kind"] == "KubeadmControlPlane":

@@ -31,7 +31,7 @@ class Vanished(NamedTuple):
 
 @dataclass(frozen=True)
 class Base:
-    """It remembers what it has seen of the work tree, so make a new one for each run."""
+    """The base commit and its work tree. An instance caches what it has read, so make a new one for each run."""
 
     top: Path
     ref: str
@@ -39,7 +39,7 @@ class Base:
     @classmethod
     def around(cls, folder: Path, ref: str) -> Base:
         if not (top := git.work_tree(folder)):
-            hint = "run git init and commit the rendered files; a plan compares with a commit"
+            hint = "A plan compares with a commit. Run git init, and commit the rendered files."
             raise InputError(Problem(f"{folder} is not in a git repository", hint=hint))
         return cls(top, ref)
 
@@ -51,7 +51,7 @@ class Base:
         return folder.resolve().relative_to(self.top).as_posix()
 
     def files(self, place: str, names: Sequence[str] = (RENDERED, paths.LOCK_FILE)) -> dict[str, bytes]:
-        """The commit's files at or below `names` in a folder, by their paths from that folder."""
+        """Return the commit's files at or below `names` in a folder, keyed by their paths from that folder."""
         if not self.commit:
             return {}
         prefix = "" if place == "." else f"{place}/"
@@ -71,7 +71,7 @@ class Base:
         clusters = _clusters_at(self.top, self.commit) if self.commit else {}
         gone = {place for place in clusters if not (self.top / place / paths.CONFIG_FILE).exists()}
         if gone:
-            gone -= set(self.present)  # a sparse checkout only hides these
+            gone -= set(self.present)  # a sparse checkout hides these folders, but has not removed them
         locks = git.contents(self.top, {place: clusters[place][paths.LOCK_FILE] for place in sorted(gone)}, self.ref)
         return [
             Vanished(place, cluster_in(lock), paths.INHERITED_FILE in clusters[place]) for place, lock in locks.items()
@@ -79,13 +79,13 @@ class Base:
 
 
 def cluster_in(lock: bytes) -> str:
-    """The name in a lock. Only that line is read, so damage elsewhere does not matter."""
+    """Return the cluster's name from a lock. Only that line is read, so damage elsewhere does not matter."""
     return found[1].decode() if (found := _CLUSTER.search(lock)) else ""
 
 
 @functools.lru_cache(maxsize=8)
 def _clusters_at(top: Path, commit: str) -> dict[str, dict[str, bytes]]:
-    """For each place that has a cluster.yaml and a lock, the ids of those two and of its inherited.yaml."""
+    """Return the blob ids of cluster.yaml, the lock and inherited.yaml, for each place that has the first two."""
     folders: dict[str, dict[str, bytes]] = {}
     for path, blob in git.blobs_at(top, commit).items():
         place, _, name = path.rpartition("/")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gitops_gen.errors import InputError
 from gitops_gen.support import paths, yamlio
 
-INPUTS = (paths.INHERITED_FILE, paths.CONFIG_FILE)  # the weaker first
+INPUTS = (paths.INHERITED_FILE, paths.CONFIG_FILE)  # a later file overrides an earlier one
 
 
 class Settings(NamedTuple):
@@ -23,7 +23,7 @@ class Settings(NamedTuple):
     def of(cls, files: dict[str, bytes]) -> Settings:
         values: dict[str, str] = {}
         for name in INPUTS:
-            with contextlib.suppress(InputError):  # that cluster's own render reports it
+            with contextlib.suppress(InputError):  # that cluster's own render reports the error
                 values.update(_leaves(yamlio.load(files.get(name, b"")) or {}, ""))
         name, path = values.pop(".name", ""), posixpath.normpath(values.pop(".gitops.path", "."))
         return cls(name, path, frozenset(item for item in values.items() if item[0] not in (".apiVersion", ".kind")))
@@ -33,7 +33,7 @@ class Settings(NamedTuple):
         return cls.of({name: (root / name).read_bytes() for name in INPUTS if (root / name).is_file()})
 
     def likeness(self, other: Settings) -> float:
-        """From 0, with no setting in common, to 1."""
+        """Return how alike the settings are, from 0 (no setting in common) to 1 (all equal)."""
         total = len(self.others) + len(other.others)
         return 2 * len(self.others & other.others) / total if total else 1.0
 

@@ -16,7 +16,7 @@ _ALIKE, _UNLIKE = 0.8, 0.5  # the share of two clusters' settings that are equal
 
 class Before(NamedTuple):
     files: dict[str, bytes]  # the output and the lock; none for a new cluster
-    note: str = ""  # where they were, if that is another place
+    note: str = ""  # says where the files were, if the folder has moved
     check: str = ""  # why a cluster that looks new may not be
 
 
@@ -41,11 +41,16 @@ def _moved(base: Base, root: Path, namesakes: list[Vanished]) -> Before:
     if len(namesakes) > 1:
         return _unclear(namesakes)
     old = namesakes[0].place
-    return Before(base.files(old), f"the folder has moved from {old}, so this plan compares with what was there")
+    return Before(
+        base.files(old), f"The cluster's folder has moved from {old}, so this plan compares with that folder."
+    )
 
 
 def _renamed(base: Base, root: Path, name: str, vanished: list[Vanished]) -> Before:
-    """A lock or a gitops.path that is not yet updated tells where a folder comes from. Later only its settings can."""
+    """Find the old folder of a cluster that was both moved and renamed.
+
+    A lock or a gitops.path that is not yet updated names the old folder. After that, only the settings can identify it.
+    """
     place, own, lock = base.place_of(root), Settings.on_disk(root), root / paths.LOCK_FILE
     neighbours = [Settings.on_disk(base.top / other) for other in base.present if other != place]
     living = {one.name for one in neighbours}
@@ -65,7 +70,7 @@ def _renamed(base: Base, root: Path, name: str, vanished: list[Vanished]) -> Bef
     if len(found) > 1 or not is_clear:
         return _unclear(found)
     old = found[0].place
-    note = f"the folder seems to be {old}, moved and renamed, so this plan compares with what was there"
+    note = f"The cluster seems to have been renamed and moved from {old}, so this plan compares with that folder."
     return Before(base.files(old), note)
 
 
@@ -76,7 +81,7 @@ def _settings_of(base: Base, cluster: Vanished) -> Settings:
 def _unclear(candidates: Iterable[Vanished]) -> Before:
     places = " or ".join(one.place for one in candidates)
     check = (
-        f"Find out whether this folder was {places} in the base. "
-        "If so, move one folder at a time and keep the cluster's name, since a new name makes an empty cluster."
+        f"Check whether this folder was {places} in the base. "
+        "If so, move one folder at a time and keep the cluster's name, because a new name creates an empty cluster."
     )
     return Before({}, check=check)

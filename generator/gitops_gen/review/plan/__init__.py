@@ -1,4 +1,4 @@
-"""What the step from one output to another would do to a cluster. `plan` and the upgrade guard both ask here."""
+"""The rules that predict what a change of the output does to a cluster. `plan` and the upgrade guard use them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def compare(before: dict[str, bytes], after: dict[str, bytes], config: Config, b
     changes = [replace(one, accepted=one.id in accepted) for one in findings if isinstance(one, Change)]
     notes = [one.text for one in findings if isinstance(one, Note)]
     notes += [
-        f"review.accept lists {entry}, which blocks nothing here; remove it"
+        f"The entry {entry} of review.accept matches no blocked change in this plan. Remove the entry."
         for entry in accepted
         if not entry.startswith(WARNING_PREFIX) and all(change.id != entry for change in changes)
     ]
@@ -43,7 +43,7 @@ def compare(before: dict[str, bytes], after: dict[str, bytes], config: Config, b
 
 
 def _replacement(comparison: Comparison, before: Machines, creates: str) -> Iterator[Change]:
-    """A Cluster with another name or namespace is another cluster, also once the move is accepted."""
+    """Report a Cluster with a new name or namespace as another cluster, even if review.accept lists the move."""
     after, key = comparison.new, "name" if before.name != comparison.new.name else "namespace"
     machines = sum(group.size.max for group in before.groups.values())
     effect, cause = (
@@ -64,8 +64,8 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
     if before is None and not comparison.before.snapshot.files and comparison.config.origin != "generated":
         return [_first_sync(comparison)]
     if before is None and comparison.before.snapshot.files:
-        check = "Check whether this cluster runs already. If it does, compare with a commit that has its output."
-        causes = ["the base has generated files, and no Cluster or no ClusterClass among them"]
+        check = "Check whether the cluster already runs. If it does, pass --base a commit that has its output."
+        causes = ["the base has generated files, but lacks the Cluster or the ClusterClass"]
         return [
             Change(
                 Level.DISRUPTIVE, f"cluster {after.name}", "cannot be compared with the base", 0, causes, check=check
@@ -77,7 +77,7 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
         providers = (state.lock.provider for state in (comparison.before, comparison.after))
         return [blocked(comparison, "provider", "cannot move to another provider", *providers)]
     if before.name != after.name and not after.has_cluster:
-        effect, cause = "is delivered by new objects of the engine", f"name {before.name} -> {after.name}"
+        effect, cause = "is renamed, so the engine syncs it through new objects", f"name {before.name} -> {after.name}"
         return [Change(Level.DISRUPTIVE, f"cluster {after.name}", effect, 0, [cause]), *_of_rules(comparison)]
     if (before.name, before.namespace) != (after.name, after.namespace):
         return [*_replacement(comparison, before, creates), *old_cluster_stays(comparison)]
@@ -85,9 +85,9 @@ def _findings(comparison: Comparison) -> list[Change | Note | Leftover]:
 
 
 def _first_sync(comparison: Comparison) -> Change:
-    """Git cannot know what a cluster that already runs has."""
-    check = "Check that nothing else manages the same objects."
-    check += " Compare with what runs: gitops-gen plan --live" if comparison.new.has_cluster else ""
+    """Return the first sync of a cluster that already runs, whose present objects git does not show."""
+    check = "Check that no other tool manages the objects that this repository renders."
+    check += " To compare with the running cluster, run: gitops-gen plan --live" if comparison.new.has_cluster else ""
     subject, effect = f"cluster {comparison.new.name}", "gets its first sync from this repository"
     return Change(Level.SAFE, subject, effect, 0, ["nothing is rendered in the base"], check=check)
 

@@ -1,4 +1,4 @@
-"""Which PodDisruptionBudgets allow no eviction."""
+"""The search for PodDisruptionBudgets that allow no eviction."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ def allowing_no_eviction(objects: list[Obj]) -> list[Obj]:
 
 
 def _is_spent(spec: Obj, pods: int) -> bool:
-    """With no pods in git, they may come from a chart that is not vendored."""
+    """Return whether the budget allows no eviction of its `pods` pods.
+
+    A count of 0 proves nothing, because the pods may come from a chart that is not vendored.
+    """
     least = spec.get("minAvailable")
     if str(spec.get("maxUnavailable")) in ("0", "0%") or least == "100%":
         return True
@@ -27,7 +30,7 @@ def _is_spent(spec: Obj, pods: int) -> bool:
 
 
 class _Pods:
-    """The fewest pods of each workload, indexed by label so that a budget looks only at those that may be its own."""
+    """The minimum number of pods of each workload, indexed by label so that a budget looks only at likely matches."""
 
     def __init__(self, objects: list[Obj]) -> None:
         scaled = {

@@ -1,4 +1,4 @@
-"""What a change to an add-on's chart does. Of a chart that is not vendored, git has no object to compare."""
+"""What a change to an add-on's chart does. Git has no objects to compare for a chart that is not vendored."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from gitops_gen.state.diff import field_diffs
 from gitops_gen.state.findings import Change, Level
 from gitops_gen.support.charts.versions import is_lower
 
-_VENDOR = "To see its objects in the plan, run gitops-gen vendor."
-_CHECK_VALUES = f"Check what the chart makes of these values. {_VENDOR}"
+_VENDOR = "To see the chart's objects in the plan, run: gitops-gen vendor"
+_CHECK_VALUES = f"Check how the new values change the chart's objects. {_VENDOR}"
 _CHECK_VERSION = f"Check the chart's notes on upgrading between these versions. {_VENDOR}"
 _CHECK_DOWNGRADE = "Check that the older version can read the data and the CRDs that the newer one has written."
-_NEEDED = ", and nodes depend on it"
+_NEEDED = ", and nodes depend on this add-on"
 
 
 def installation(now: Delivered, subject: str) -> Change:
@@ -26,7 +26,7 @@ def installation(now: Delivered, subject: str) -> Change:
 
 
 def change_of(comparison: Comparison, deliverable: DeliverableKey, subject: str) -> Change | None:
-    """Of an add-on that is there before and after."""
+    """Return the change to the chart of an add-on that exists both before and after, if there is a change."""
     was, now = comparison.before.lock.units[deliverable], comparison.after.lock.units[deliverable]
     before, after = _parts(comparison.before, deliverable), _parts(comparison.after, deliverable)
     comparable = {key: value for key, value in after.items() if key in before or key == "values"}
@@ -62,9 +62,10 @@ def _reinstallation(
         was.release or comparison.before.is_installed_by_script(deliverable)
     )
     if is_swapped and (controller := CONTROLLERS.get(fetcher)) and controller.runs_helm:
-        effect = f"is uninstalled by {controller.title}, with its delete hooks, and installed anew"
+        effect = f"is uninstalled by {controller.title}, which runs the chart's delete hooks, and installed again"
         return (Level.DESTRUCTIVE, effect + _NEEDED) if was.critical else (Level.DISRUPTIVE, effect)
-    return (Level.DISRUPTIVE, "is installed anew, beside the old one") if is_swapped or has_moved else None
+    effect = "is installed a second time, beside the old installation"
+    return (Level.DISRUPTIVE, effect) if is_swapped or has_moved else None
 
 
 def _parts(state: State, deliverable: DeliverableKey) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The feature gates that a kubeadm spec gives its machines, whoever wrote them there."""
+"""The feature gates that a kubeadm spec gives its machines, whether gitops-gen or a user's patch set them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _PATCH_NAME = re.compile(rf"({'|'.join(_TARGETS)}).*\.(?:yaml|json)")
 
 
 def gates_of(kubeadm: Obj) -> Iterator[Gate]:
-    """etcd's are left out, because they do not follow the version of Kubernetes."""
+    """Yield the spec's feature gates, except etcd's, which do not follow the version of Kubernetes."""
     yield from feature_gates.in_map(KUBEADM, kubeadm.get("clusterConfiguration"))
     for program, text in _flags(kubeadm, FLAG):
         if program != ETCD.pod:
@@ -34,7 +34,7 @@ def gates_of(kubeadm: Obj) -> Iterator[Gate]:
 
 
 def unread_files(kubeadm: Obj) -> list[str]:
-    """The paths of files that could set gates, but whose content is in a Secret or is not YAML."""
+    """Return the paths of files that could set gates, but whose content is in a Secret or is not YAML."""
     return [str(file["path"]) for _, file in _patch_files(kubeadm) if _documents(file) is None]
 
 
@@ -48,7 +48,7 @@ def _flags(kubeadm: Obj, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _patch_files(kubeadm: Obj) -> Iterator[tuple[str, Obj]]:
-    """kubeadm's patches and the kubelet's drop-in files, each with the target that it changes."""
+    """Yield kubeadm's patch files and the kubelet's drop-in files, each with the target that it changes."""
     directories = (dig(kubeadm, f"{step}Configuration", "patches", "directory") for step in ("init", "join"))
     patches = {PurePosixPath(str(directory)) for directory in directories if directory}
     drop_ins = {PurePosixPath(text) for program, text in _flags(kubeadm, "config-dir") if program == KUBELET and text}

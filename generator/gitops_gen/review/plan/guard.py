@@ -23,20 +23,23 @@ from gitops_gen.state.findings import Change, Level
 from gitops_gen.support import paths
 
 _ABOUT_MACHINES = (cluster, control_plane, emptied, infrastructure, machines, replacements, unaccounted)
-_HINT = "see all that it does with: gitops-gen plan\nthen accept it with: gitops-gen render --upgrade"
+_HINT = "To see every change, run: gitops-gen plan\nTo accept the changes, run: gitops-gen render --upgrade"
 
 
 def check(root: Path, previous: Lock, rendered: dict[str, bytes], config: Config) -> None:
-    """Compare the output on disk with `rendered`. The user's own edits count too, as the two cannot be told apart."""
+    """Raise CheckError if the step from the output on disk to `rendered` puts machines at risk.
+
+    The user's own edits count too, because they cannot be told from the effects of the newer gitops-gen.
+    """
     on_disk = Snapshot.on_disk(root).files | {paths.LOCK_FILE: previous.text().encode()}
     comparison = Comparison(State.of(on_disk), State.of(rendered), config)
-    start = f"{previous.tool} rendered this repository, and {__version__} would"
+    start = f"gitops-gen {previous.tool} rendered this repository, and {__version__} would"
     is_comparable = comparison.before.machines and not comparison.before.snapshot.problems
     if is_comparable and (risks := _risks(comparison)):
         listed = "".join(f"\n  {one.subject}: {one.effect}" for one in risks)
         message = f"{start} change its machine templates or its Cluster in a way that puts machines at risk:{listed}"
         raise CheckError(Problem(message, Location(paths.LOCK_FILE), hint=_HINT))
-    # The lock's digest still speaks for output that is missing, or that is no longer what the lock recorded.
+    # If the output is missing or is not what the lock recorded, the lock's digest still shows a change to machines.
     is_explained = is_comparable and comparison.touches_cluster_api
     if previous.machines != comparison.after.lock.machines and not is_explained:
         raise CheckError(Problem(f"{start} change its machine templates", Location(paths.LOCK_FILE), hint=_HINT))

@@ -18,7 +18,10 @@ _CLUSTER = (CLUSTER_API, "Cluster")
 
 
 def groups_in(side: str, objects: list[Obj], own_cluster: Obj, config: Config) -> Iterator[Group]:
-    """`objects` all go to one cluster. The pools of `own_cluster`, which cluster.yaml describes, get short names."""
+    """Yield the groups of machines that `objects` declare. The objects all go to one cluster.
+
+    The pools of `own_cluster`, which cluster.yaml describes, get short names.
+    """
     templates: plain.Templates = {identity(obj)[1:]: obj for obj in objects if obj["kind"].endswith("Template")}
     paused = {identity(obj)[2:] for obj in objects if identity(obj)[:2] == _CLUSTER and is_paused(obj)}
     for obj in objects:
@@ -36,7 +39,7 @@ def groups_in(side: str, objects: list[Obj], own_cluster: Obj, config: Config) -
 
 
 def _short_name(obj: Obj, cluster: Obj) -> str:
-    """For a pool of our Cluster, if that has no class."""
+    """Return the short name of `obj` if it is a pool of this repository's Cluster and that Cluster has no class."""
     _, kind, namespace, name = identity(obj)
     if dig(cluster, "spec", "topology") or namespace != dig(cluster, "metadata", "namespace"):
         return ""

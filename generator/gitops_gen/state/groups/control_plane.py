@@ -24,7 +24,7 @@ _IGNORED = (
     "initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds",
     "joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds",
 )
-# Cluster API once filled these in, and still does when it compares a control plane or a topology's bootstrap template.
+# Cluster API fills in these former defaults when it compares a control plane or a topology's bootstrap template.
 OLD_DEFAULTS = {
     "format": "cloud-config",
     "initConfiguration.nodeRegistration.imagePullPolicy": "IfNotPresent",
@@ -34,13 +34,16 @@ _SHARED_WITH_JOIN = ("nodeRegistration", "patches", "skipPhases", "timeouts")
 
 
 def compared(spec: Obj) -> Obj:
-    """The kubeadm configuration as the controller compares it, with the components at the top."""
+    """Return the kubeadm configuration as the controller compares it, with `clusterConfiguration` moved to the top."""
     kubeadm = _without_empties(without(with_defaults(map_at(spec, "kubeadmConfigSpec"), OLD_DEFAULTS), _IGNORED))
     return map_at(kubeadm, "clusterConfiguration") | map_at(without(kubeadm, ["clusterConfiguration"]))
 
 
 def first_machine_counts_as_joined(kubeadm: Obj) -> bool:
-    """If it would have joined with the same settings, a later change to `initConfiguration` alone does not reach it."""
+    """Return whether the first machine would have had the same settings if it had joined.
+
+    If so, a later change to `initConfiguration` alone does not replace that machine.
+    """
     init, join = map_at(kubeadm, "initConfiguration"), map_at(kubeadm, "joinConfiguration")
     return only(init, _SHARED_WITH_JOIN) == only(join, _SHARED_WITH_JOIN) and init.get("localAPIEndpoint") == dig(
         join, "controlPlane", "localAPIEndpoint"
@@ -60,7 +63,7 @@ def unread(spec: Obj) -> Obj:
 
 
 def _without_empties(data: Any) -> Any:
-    """No taints is not the same as unset taints, for which kubeadm adds its own."""
+    """Return `data` without empty maps and lists. Empty `taints` stay, because kubeadm fills in unset taints."""
     if isinstance(data, list):
         return [_without_empties(item) for item in data]
     if not isinstance(data, dict):

@@ -27,7 +27,10 @@ _READ_IN_CLASS = (*_READ, *(f"{path}.{key}" for path in _REFERENCES for key in (
 def groups_of(
     side: str, machines: Machines, facts: ProviderFacts, suffix: str = "", *, by_class: bool = True
 ) -> Iterator[Group]:
-    """`facts` are the provider's. A pool goes by its class, or else by its own name, and `suffix` follows that."""
+    """Yield the groups of the Cluster's topology. `facts` are the provider's.
+
+    A pool is named after its class if `by_class` is true, and otherwise after its entry. `suffix` follows that name.
+    """
     cluster = (side, *identity(machines.cluster)[2:])
     deployments = [group for group in machines.groups.values() if group.name != CONTROL_PLANE]
     found = [_of_control_plane(_group(machines, machines.control_plane, "controlPlane", facts), machines.control_plane)]
@@ -76,7 +79,10 @@ def _group(machines: Machines, member: MachineGroup, field: str, facts: Provider
 
 
 def _of_control_plane(group: Group, member: MachineGroup) -> Group:
-    """Its template also holds settings that change in place, and its own metadata replaces nothing."""
+    """Return `group` adjusted for the control plane.
+
+    The control plane's template also holds settings that change in place, and its own metadata replaces no machine.
+    """
     template, spec = member.bootstrap, _inner(member.bootstrap)
     own_metadata = dig(template, "spec", "template", "metadata")
     unread = {
@@ -100,13 +106,13 @@ def _inner(template: Obj) -> Obj:
 
 
 def _outer(template: Obj) -> Obj:
-    """The topology controller makes a new copy of a template for a change anywhere in its `spec`."""
+    """Return the template's `spec` without the inner spec. A change there also makes Cluster API copy the template."""
     rest: Obj = without(map_at(template, "spec"), ["template.spec"])
     return rest | {"kind": template["kind"]}
 
 
 def _health(member: MachineGroup) -> Obj:
-    """A Cluster's health check takes the place of the class's as a whole."""
+    """Return the group's health check. One that is set in the Cluster replaces that of the class as a whole."""
     own = map_at(member.entry, "healthCheck")
     return own if own.keys() - {"enabled"} else map_at(member.class_entry, "healthCheck") | own
 

@@ -20,21 +20,21 @@ class Wait(enum.Enum):
 
 @dataclass(frozen=True)
 class Group:
-    """Each declared field goes into one part, and `unread` takes those that no other part names."""
+    """A group of like machines. Each declared field goes into one attribute, and `unread` takes the rest."""
 
-    key: tuple[str, ...]  # with another key, it is another group: Cluster API deletes the old machines
-    pool: str  # as a plan names it. The groups of one pool are reported together
+    key: tuple[str, ...]  # a new key is a new group, and Cluster API deletes the old machines
+    pool: str  # the pool's name in a plan. The groups of one pool are reported together
     size: Range
     autoscale: Range | None = None
     zone: str | None = None
     version: str = ""
     content: Obj = field(default_factory=dict)  # the machines are replaced when this changes
-    templates: Obj = field(default_factory=dict)  # the specs of templates that count only by their names
+    templates: Obj = field(default_factory=dict)  # the specs of templates that Cluster API compares by name only
     computed: Any = None  # the class patches that were not evaluated, with their inputs
     flaws: tuple[str, ...] = ()
     replace_after: Any = None
     wait: Wait | None = None
-    settings: Obj = field(default_factory=dict)  # these change on the machines that exist
+    settings: Obj = field(default_factory=dict)  # fields that change in place on existing machines
     unread: Obj = field(default_factory=dict)
-    kubeadm: Obj | None = None  # of a control plane
+    kubeadm: Obj | None = None  # set only for a control plane
     is_machine_pool: bool = False  # its provider, and not Cluster API, decides what a change does

@@ -50,7 +50,7 @@ def group_of(side: str, obj: Obj, templates: Templates) -> Group:
         settings=metadata.plain(obj["metadata"]),
         unread=obj | {"metadata": metadata.steering(obj["metadata"], known), "spec": rest},
     )
-    if name.kind in ("MachineSet", "Machine"):  # no controller replaces these
+    if name.kind in ("MachineSet", "Machine"):  # no controller replaces the machines of these kinds
         return group
     references = only(spec, _REFERENCES)
     group = replace(
@@ -65,7 +65,7 @@ def group_of(side: str, obj: Obj, templates: Templates) -> Group:
 
 
 def referenced(obj: Obj) -> set[tuple[str, ...]]:
-    """The kind, namespace and name of each template that the object makes machines from."""
+    """Return the kind, namespace and name of each template that the object makes machines from."""
     return {_target(identity(obj), ref) for ref in only(obj.get("spec"), _REFERENCES).values()}
 
 

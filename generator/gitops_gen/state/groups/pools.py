@@ -22,7 +22,7 @@ class ComparedPool(NamedTuple):
         return Change(level, self.name, effect, machines, list(dict.fromkeys(causes)), check=check)
 
     def machines(self, fewest: int, most: int, groups: Iterable[Group] = ()) -> str:
-        """A number of its machines in words, with the zones of `groups`."""
+        """Return a number of the pool's machines in words, with the number of zones that `groups` span."""
         zones = {str(group.zone) for group in groups if group.zone}
         example = self.kept[0][1] if self.kept else [*self.added, *self.removed][0]
         noun = "machine" if example.kubeadm is None else "control-plane machine"
@@ -43,6 +43,6 @@ def paired(before: Iterable[Group], after: Iterable[Group]) -> list[ComparedPool
 
 
 def total(groups: Iterable[Group]) -> tuple[int, int]:
-    """The fewest and the most machines that the groups can have."""
+    """Return the fewest and the most machines that the groups can have."""
     sizes = [group.size for group in groups]
     return sum(size.min for size in sizes), sum(size.max for size in sizes)

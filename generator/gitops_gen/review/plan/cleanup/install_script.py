@@ -10,17 +10,17 @@ from gitops_gen.support.kube.objects import Identity
 
 
 def applied_with_kubectl(state: State) -> set[Identity]:
-    """The objects that the script applies before or after a release. Helm does not know them."""
+    """Return the objects that the script applies before or after a release. Helm does not know them."""
     files = set(_first_arguments(state, "apply --filename"))
     return {m.identity for folder in state.snapshot.folders for m in folder.manifests if m.origin.file in files}
 
 
 def released_deliverables(state: State) -> list[DeliverableKey]:
-    """The deliverables that the script has Helm install, in its order."""
+    """Return the deliverables that the script installs with Helm, in the script's order."""
     return [DeliverableKey("workload", name) for name in _first_arguments(state, "release")]
 
 
 def _first_arguments(state: State, command: str) -> list[str]:
-    """The names of files and of add-ons hold no space and no quote."""
+    """Return the first argument of each call of `command`. Names of files and add-ons hold no space or quote."""
     script = state.snapshot.files.get(INSTALL_SCRIPT, b"").decode(errors="replace")
     return re.findall(rf"^{command} '?([^\s']+)", script, re.MULTILINE)

@@ -15,18 +15,20 @@ from gitops_gen.support.kube.hooks import HELM_HOOK
 from gitops_gen.support.kube.objects import Identity, annotations_of, identity
 from gitops_gen.support.kube.templates import is_template
 
-# These hold under any engine. Each engine has its own reasons for what it synced.
+# These reasons apply under any engine. Each engine has its own reasons for the objects that it synced.
 KEEP = Reason(
-    "of the annotation helm.sh/resource-policy: keep", "Check for data that you still need before you run this."
+    "of the annotation helm.sh/resource-policy: keep", "Check for data that you still need before you run this command."
 )
 HOOK = Reason("Helm does not delete a chart's hooks")
 _OLD_ENGINE = Reason(
     "nothing removes the objects of an engine that is replaced",
-    "Run this before the merge. It stops the old engine, and deletes no workload.",
+    "Run this command before the merge. It stops the old engine, and deletes no workload.",
 )
-_NEW_ENGINE = Reason("the new engine does not know what the old one applied")
-_TEMPLATE = Reason("templates are never pruned", "Run this once the change has synced and its rollout has ended.")
-_SET = Reason("a ClusterResourceSet never deletes")
+_NEW_ENGINE = Reason("the new engine does not know what the old engine applied")
+_TEMPLATE = Reason(
+    "templates are never pruned", "Run this command once the change has synced and its rollout has ended."
+)
+_SET = Reason("a ClusterResourceSet never deletes an object")
 _SCRIPT = Reason("install.sh never deletes what it applied with kubectl")
 _HANDED_OVER = Reason("the new delivery does not know what Helm installed")
 

@@ -17,7 +17,10 @@ Step = Leftover.Step
 
 
 def old_cluster_stays(comparison: Comparison) -> Iterator[Leftover]:
-    """Only the management cluster needs commands: the workload cluster's objects go with its machines."""
+    """Yield the commands that tear down the old cluster.
+
+    All of them go to the management cluster, because the workload cluster's objects are deleted with its machines.
+    """
     kubectl = comparison.kubectl("management")
     gone = [old for (side, _), old, new in comparison.altered if side == "management" and old and not new]
     engines = [one for one in gone if one.belongs_to_engine]
@@ -27,8 +30,9 @@ def old_cluster_stays(comparison: Comparison) -> Iterator[Leftover]:
     clusters = [one for one in others if one[:2] == ("cluster.x-k8s.io", "Cluster")]
     for cluster in clusters:
         what = (
-            f"The cluster {cluster.name} keeps running, although it is no longer in git. This deletes its machines "
-            "and all that runs on them. First delete its LoadBalancer Services and volumes, or they outlive it."
+            f"The cluster {cluster.name} keeps running, although it is no longer in git. This command deletes its "
+            "machines, with all the workloads and data on them. First delete the cluster's LoadBalancer Services and "
+            "volumes, or they outlive the cluster."
         )
         yield Leftover(what, commands.delete(kubectl, [cluster]), Step.CUSTOM_RESOURCES)
 
@@ -42,7 +46,7 @@ def old_cluster_stays(comparison: Comparison) -> Iterator[Leftover]:
     for name, namespace in emptied.items():
         what = (
             f"The management cluster keeps the namespace {name}. Delete it only when the old cluster is gone, because "
-            "the provider needs what is in it to remove the machines."
+            "the provider needs the objects in it to remove the machines."
         )
         yield Leftover(what, commands.delete(kubectl, [namespace]), Step.CRDS_AND_NAMESPACES)
 
@@ -52,7 +56,8 @@ def _of_the_engine(comparison: Comparison, objects: list[Placed]) -> Iterator[Le
     if syncing := [one for one in objects if one.body["kind"] not in CHART_KINDS]:
         what = (
             f"The engine keeps {counted(len(syncing), 'object')} under the old name, and they would sync the new "
-            f"cluster's files. Run this before the merge, and apply {BOOTSTRAP} after it. It deletes no workload."
+            "cluster's files. Run this command, which deletes no workload, before the merge. "
+            f"After the merge, apply {BOOTSTRAP}."
         )
         yield Leftover(what, stop_engine(kubectl, syncing), Step.ENGINE)
     for controller in CONTROLLERS.values():

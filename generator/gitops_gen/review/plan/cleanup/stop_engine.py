@@ -9,7 +9,7 @@ from gitops_gen.support.kube.objects import Identity, identity
 
 
 def stop_engine(kubectl: list[str], objects: list[Placed]) -> str:
-    """The root goes first, or it would restore the others."""
+    """Return the command that stops the engine. It deletes the root object first, which would restore the others."""
     roots: list[Identity] = []
     disarming = []
     for controller in CONTROLLERS.values():

@@ -21,11 +21,17 @@ from gitops_gen.support.words import counted
 
 IN_USERS_NAMESPACES = {deliverable for feature in FEATURES for deliverable in feature.in_users_namespaces}
 
+_DATA_IN = {
+    "CustomResourceDefinition": "every object of the CRD's kind",
+    "Namespace": "everything in the namespace",
+    "volume": "the data on the volume",
+}
+
 Altered = list[tuple[Key, Placed | None, Placed | None]]
 
 
 def addons_change(comparison: Comparison) -> Iterator[Change]:
-    """Cluster API's objects are left to the rules for machines, wherever they are."""
+    """Yield the changes to add-ons and `resources/`. The rules for machines cover Cluster API's objects there."""
     before, after = comparison.before.lock.units, comparison.after.lock.units
     altered: dict[DeliverableKey, Altered] = defaultdict(list)
     for key, old, new in comparison.altered:
@@ -46,7 +52,7 @@ def _of_addon(
     subject = subject_of(deliverable)
     if was and now:
         if _route(was) != _route(now):
-            effect = "is handed over to another delivery"
+            effect = "moves to another kind of delivery"
             yield Change(Level.DISRUPTIVE, subject, effect, 0, [f"delivery {_route(was)} -> {_route(now)}"])
         if change := charts.change_of(comparison, deliverable, subject):
             yield change
@@ -56,7 +62,7 @@ def _of_addon(
         yield charts.installation(now, subject)
     elif was:
         gone = Change(Level.SAFE, subject, "is no longer delivered", 0, ["turned off"])
-        is_needed = replace(gone, level=Level.DISRUPTIVE, effect=f"{gone.effect}, and nodes depend on it")
+        is_needed = replace(gone, level=Level.DISRUPTIVE, effect=f"{gone.effect}, and nodes depend on this add-on")
         yield is_needed if was.critical else gone
 
 
@@ -89,7 +95,7 @@ def _effect(altered: Altered) -> str:
 
 
 def holders_of_data_go(comparison: Comparison) -> Iterator[Change]:
-    """The engines keep these until someone cleans up, but then they take data along."""
+    """Report the removal of objects that hold data. The engines keep them, but the clean-up deletes the data."""
     lost = defaultdict(list)
     for (_, identity), old, new in comparison.altered:
         if old and not new and old.deliverable not in IN_USERS_NAMESPACES and _holds_data(old.body):
@@ -98,18 +104,23 @@ def holders_of_data_go(comparison: Comparison) -> Iterator[Change]:
         kinds = sorted(
             {"volume" if one.kind not in ("CustomResourceDefinition", "Namespace") else one.kind for one in identities}
         )
-        effect = f"no longer has its {' and '.join(kinds)} in git; the clean-up deletes all the data that is kept there"
+        was = comparison.before.lock.units.get(deliverable)
+        data = " and ".join(_DATA_IN[kind] for kind in kinds)
+        effect = (
+            f"no longer has its {' and '.join(kinds)} in git; you lose {data} "
+            "when you run the commands under 'Left behind'"
+        ) + (", or sooner if Helm deletes the objects in an upgrade" if was and was.delivery == "helm" else "")
         yield Change(Level.DESTRUCTIVE, subject_of(deliverable), effect, 0, [f"{one} removed" for one in identities])
 
 
 def _holds_data(body: Obj) -> bool:
-    """No clean-up deletes a namespace that Kubernetes itself made."""
+    """Return whether deleting the object deletes data. No clean-up deletes a namespace that Kubernetes made."""
     is_irreplaceable = body["kind"] in IRREPLACEABLE_KINDS and not maker_of(body)
     return is_irreplaceable or bool(dig(body, "spec", "volumeClaimTemplates"))
 
 
 def objects_move(comparison: Comparison) -> Iterator[Change]:
-    """The sync of the old folder prunes the object, unless the sync of the new one has taken it over by then."""
+    """Report objects that move to another folder. The old folder prunes them unless the new folder syncs first."""
     before, after = comparison.before, comparison.after
     if not (controller := CONTROLLERS.get(before.lock.engine)):
         return
@@ -120,7 +131,10 @@ def objects_move(comparison: Comparison) -> Iterator[Change]:
             if was and was.delivery != "crs":
                 moved[new.deliverable].append(f"{key[1]} moves here from {subject_of(old.deliverable)}")
     for deliverable, causes in moved.items():
-        check = "Check that these objects may be deleted and made again, which happens if their old place syncs first."
+        check = (
+            "Check that these objects can safely be deleted and created again, "
+            "which happens if the engine syncs their old folder first."
+        )
         yield Change(
             Level.DISRUPTIVE,
             subject_of(deliverable),

@@ -20,7 +20,7 @@ _MOST_CLASSES = 100
 
 
 def id_of(what: str, before: Any, after: Any) -> str:
-    """That of a blocked change: `what`, and the new value."""
+    """Return the id of a blocked change, which consists of `what` and the new value."""
     values = " ".join(str(diff.after or "none") for diff in field_diffs(before, after))
     return f"{what}:" + ",".join(re.findall(r"[^\s\[\]{}',]+", values))
 
@@ -37,14 +37,20 @@ def version_refusal(comparison: Comparison) -> str:
 def _refusal(old: str, new: str) -> str:
     before, after = Version.of_cluster(old), Version.of_cluster(new)
     if after < before:
-        return "cannot be downgraded; Cluster API refuses that once the higher version has synced"
+        return (
+            "cannot be downgraded, because Cluster API refuses a lower version once the higher one has synced; "
+            "go ahead only if the higher version has never synced"
+        )
     if after.minor > before.minor + 1:
         return f"cannot skip a minor version; upgrade to 1.{before.minor + 1} first"
     return ""
 
 
 def is_version_stopped(comparison: Comparison, old: Group, new: Group) -> bool:
-    """Whether the plan blocks the version of a group of our Cluster, so that none of its machines gets it."""
+    """Return whether the plan blocks the new version of a group of this repository's Cluster.
+
+    None of the group's machines then gets that version.
+    """
     is_ours = (old.version, new.version) == (comparison.old.version, comparison.new.version)
     is_accepted = f"kubernetesVersion:{new.version}" in comparison.config.keys["review"]["accept"]
     return is_ours and bool(version_refusal(comparison)) and not is_accepted
@@ -80,7 +86,7 @@ def network_stays(comparison: Comparison) -> Iterator[Change]:
         old, new = (dig(side.get(key), "cidrBlocks") or side.get(key) for side in (before, after))
         if old != new:
             old, new = (",".join(map(str, side)) if isinstance(side, list) else side for side in (old, new))
-            yield blocked(comparison, f"network.{key}", "cannot change its network once it runs", old, new)
+            yield blocked(comparison, f"network.{key}", "cannot change its network after it has been created", old, new)
 
 
 def labels_change_in_place(comparison: Comparison) -> Iterator[Change]:
@@ -95,18 +101,20 @@ def classes_in_use_stay(comparison: Comparison) -> Iterator[Change]:
         kept = {str(entry.get("class")) for entry in maps_at(new.cluster_class, "spec", "workers", field)}
         in_use = {group.pool for group in groups.values() if group is not old.control_plane}
         for pool in sorted(in_use - kept) if new.cluster_class and not comparison.is_another_provider else ():
-            causes = ["remove the pool in one commit, and run render --drop-retired in a later one"]
-            effect = "cannot lose its class while the live Cluster uses it"
+            causes = ["remove the pool in one commit; when that has synced, run gitops-gen render --drop-retired"]
+            effect = "cannot lose its class in the ClusterClass while the running Cluster still uses that class"
             yield Change(Level.BLOCKED, f"pool {pool}", effect, 0, causes, f"class:{pool}")
         if len(kept) > _MOST_CLASSES:
             effect = f"cannot have {len(kept)} classes of workers, because Cluster API allows {_MOST_CLASSES}"
-            causes = ["removed pools keep their classes: rename fewer pools, sync, and run render --drop-retired"]
+            causes = [
+                "removed pools keep their classes; rename fewer pools, sync, and run gitops-gen render --drop-retired"
+            ]
             yield Change(Level.BLOCKED, f"cluster {new.name}", effect, 0, causes, f"classes:{len(kept)}")
 
 
 def tool_changes(comparison: Comparison) -> Iterator[Note]:
     if (before := comparison.before.lock.tool) != (after := comparison.after.lock.tool):
-        yield Note(f"gitops-gen {before} rendered the base, so this plan includes the upgrade to {after}")
+        yield Note(f"The base was rendered by gitops-gen {before}, so this plan includes the upgrade to {after}.")
 
 
 RULES = (

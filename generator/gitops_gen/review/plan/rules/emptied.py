@@ -1,4 +1,7 @@
-"""A map in a template that loses its last field. Server-side apply turns it into a null, which its CRD refuses."""
+"""The rule for a template's map that loses its last field.
+
+Server-side apply turns such a map into a null, which the template's CRD refuses.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,9 @@ def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
         return
     old, new = (dig(side.infrastructure, "spec", "template", "spec") for side in (comparison.old, comparison.new))
     pairs: list[tuple[str, Any, Any, Obj]] = [("infrastructure", old, new, {})]
-    refilled = with_defaults({}, comparison.config.provider_facts["machineDefaults"])  # by the provider's webhook
+    refilled = with_defaults(
+        {}, comparison.config.provider_facts["machineDefaults"]
+    )  # the provider's webhook adds these
     pairs += [
         (pool.name, was.content.get(part), now.content.get(part), refilled if part == "machine" else {})
         for pool in comparison.pools
@@ -39,8 +44,8 @@ def maps_keep_a_field(comparison: Comparison) -> Iterator[Change]:
     }
     for (subject, path), lost in found.items():
         effect = (
-            f"cannot lose the last field of {path}, which would stall the topology controller; "
-            "keep a field there, with its default value"
+            f"cannot lose the last field of {path}, because Cluster API's topology controller would stall; "
+            f"keep one field of {path}, set to its default value"
         )
         yield Change(Level.BLOCKED, subject, effect, 0, briefs(lost, {}, path), f"emptied:{path}")
 

@@ -19,7 +19,10 @@ def engine_changes(comparison: Comparison) -> Iterator[Change | Note]:
         yield Change(
             Level.DISRUPTIVE, "engine", "hands every object to another engine", 0, [f"engine {before} -> {after}"]
         )
-        yield Note(f"first stop the old engine with the clean-up below; after the merge, apply {BOOTSTRAP}")
+        yield Note(
+            "Before the merge, stop the old engine with the command under 'Left behind'. "
+            f"After the merge, apply {BOOTSTRAP} to the management cluster."
+        )
     elif in_bootstrap:
         causes = [
             f"{d.identity.kind}: {f.brief()}"
@@ -28,14 +31,14 @@ def engine_changes(comparison: Comparison) -> Iterator[Change | Note]:
             for f in d.fields
         ]
         yield Change(Level.SAFE, "engine", "gets new settings", 0, causes)
-        yield Note(f"nothing syncs {BOOTSTRAP}: after the merge, apply it again")
+        yield Note(f"No engine syncs {BOOTSTRAP}. After the merge, apply that folder to the management cluster again.")
 
 
 def secrets_are_needed(comparison: Comparison) -> Iterator[Note]:
-    """Git holds no Secret of the engine's, and without it the sync stops."""
+    """Name each new Secret that the engine needs. Git does not hold it, and the sync stops without it."""
     needed = _secrets_named(comparison.after) - _secrets_named(comparison.before)
     for namespace, name, purpose in sorted(needed):
-        yield Note(f"before the merge, create the Secret {namespace}/{name} on the management cluster: {purpose}")
+        yield Note(f"Before the merge, create the Secret {namespace}/{name} on the management cluster: {purpose}.")
 
 
 def _secrets_named(state: State) -> set[tuple[str, str, str]]:
@@ -55,7 +58,7 @@ def scripts_are_run(comparison: Comparison) -> Iterator[Note]:
         for deliverable in by_helm
     )
     if is_new or any(placed and placed.deliverable in by_helm for _, *pair in comparison.altered for placed in pair):
-        yield Note(f"after the merge, run {INSTALL_SCRIPT}")
+        yield Note(f"An add-on that Helm delivers has changed. After the merge, run: {INSTALL_SCRIPT}")
 
 
 RULES = (engine_changes, secrets_are_needed, scripts_are_run)

@@ -25,7 +25,7 @@ def _is_removal(old: Any, new: Any) -> bool:
 
 
 def _drops_a_zone(old: Any, new: Any) -> bool:
-    """An empty list stands for every zone of the region."""
+    """Return whether the new list lacks a zone of the old list. An empty list stands for every zone of the region."""
     return bool(new) and (not old or bool(set(texts_at(old)) - set(texts_at(new))))
 
 
@@ -34,9 +34,9 @@ _BLOCKED: dict[_Refusal, tuple[Callable[[Any, Any], bool], str]] = {
     "immutable": (lambda _old, _new: True, "cannot change its {}"),
     "account": (
         lambda _old, _new: True,
-        "cannot change its {}, because in another account or cloud the provider finds none of its machines",
+        "cannot change its {}, because in another account or cloud the provider finds none of the cluster's machines",
     ),
-    "setOnce": (lambda old, _new: old is not None, "cannot change its {} once that is set"),
+    "setOnce": (lambda old, _new: old is not None, "cannot change its {} once the field is set"),
     "neverRemoved": (_is_removal, "cannot lose its {}; keep the field, and give it another value or disable it"),
     "balancedZones": (
         _drops_a_zone,
@@ -46,8 +46,8 @@ _BLOCKED: dict[_Refusal, tuple[Callable[[Any, Any], bool], str]] = {
 # For each fact: what a change of its paths does, and what is left to check.
 _IN_PLACE: dict[_Update, tuple[str, str]] = {
     "inPlace": ("is updated in place", ""),
-    "laterMachines": ("is updated in place, for later machines only", ""),
-    "zones": ("is updated in place, for later machines only", ""),
+    "laterMachines": ("is updated in place, and only machines created later get the change", ""),
+    "zones": ("is updated in place, and only machines created later get the change", ""),
     "access": (
         "gets new firewall rules",
         "Check that the management cluster, the nodes and your users can still reach the API server.",
@@ -74,7 +74,7 @@ def infrastructure_changes(comparison: Comparison) -> Iterator[Change | Note]:
         if causes := [cause for path in facts[fact] for cause in _causes(before, after, path)]:
             yield Change(Level.SAFE, _SUBJECT, effect, 0, causes, check=check)
             if fact == "zones":
-                yield Note("Control-plane machines stay in the zones that they are in until their next rollout.")
+                yield Note("Control-plane machines stay in their present zones until their next rollout.")
         before, after = rest
     yield from _unknown(comparison.old.infrastructure, comparison.new.infrastructure, briefs(before, after))
 
@@ -89,12 +89,13 @@ def _unknown(old: Obj, new: Obj, causes: list[str]) -> Iterator[Change]:
         return rest | {"template.metadata": metadata.steering(dig(template, "spec", "template", "metadata"))}
 
     causes = causes + briefs(around(old), around(new), "spec")
-    causes += [f"the input or the text of a value {COMPUTED} changed"] if old.get(COMPUTED) != new.get(COMPUTED) else []
+    if old.get(COMPUTED) != new.get(COMPUTED):
+        causes.append(f"a value {COMPUTED} may change, because the patch or its input changed")
     if causes:
-        effect = "changes fields that are not known to change in place"
+        effect = "changes fields that the provider is not known to update in place"
         check = (
-            "Check in the provider's documentation that these may change on a running cluster. "
-            "If it refuses them, no later change reaches the cluster until you revert this one."
+            "Check in the provider's documentation that these fields may change on a running cluster. "
+            "If the provider refuses them, no later change reaches the cluster until you revert this one."
         )
         yield Change(Level.DISRUPTIVE, _SUBJECT, effect, 0, causes, check=check)
     if flaws := [flaw for flaw in new.get(FLAWS, []) if flaw not in old.get(FLAWS, [])]:

@@ -28,7 +28,7 @@ _BUILT_IN_GROUPS = {"", "apps", "autoscaling", "batch", "policy"} | {
     )
 }
 _VOLUME = ("volume", "Deleting a volume deletes its data.")
-# For each kind that holds something: what to call it, and what its deletion takes along.
+# For each kind that holds data or objects: its name in a plan, and what else is deleted with it.
 _HOLDERS = {
     "CustomResourceDefinition": ("CRD", "Deleting a CRD deletes every object of its kind."),
     "Namespace": ("namespace", "Deleting a namespace deletes everything in it."),
@@ -56,13 +56,17 @@ def objects_stay(comparison: Comparison) -> Iterator[Leftover | Note]:
         yield Leftover(_description(step, side, reason, objects), command, step)
     for deliverable, names in unseen.items():
         yield Note(
-            f"The chart of {subject_of(deliverable)} is now only referenced, so git does not show whether it still "
-            f"has these objects, which stay in the cluster. Delete those that it lacks: {', '.join(names)}"
+            f"The chart of {subject_of(deliverable)} is now referenced, so git no longer shows its objects. "
+            "The following objects stay in the cluster. "
+            f"Delete those that the chart no longer has: {', '.join(names)}"
         )
 
 
 def _is_someone_elses(old: Placed) -> bool:
-    """A user's namespace holds that user's workloads, and the cluster needs what kubeadm made."""
+    """Return whether the clean-up must spare the object.
+
+    A user's namespace holds that user's workloads, and the cluster needs the objects that kubeadm made.
+    """
     return (old.deliverable in IN_USERS_NAMESPACES and old.body["kind"] == "Namespace") or maker_of(
         old.body
     ) is not None

@@ -1,4 +1,4 @@
-"""Which machines come and go, and which settings change on those that stay, pool by pool."""
+"""Which machines are added and removed, and which settings change on the machines that stay, pool by pool."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def pools_are_scaled(comparison: Comparison) -> Iterator[Change]:
         others = [(old, new) for old, new in pool.kept if old.autoscale or not new.autoscale]
         if handed_over:
             at_risk = sum(max(old.size.min - new.size.min, 0) for old, new in handed_over)
-            effect = "passes to the autoscaler" + (
+            effect = "is now sized by the autoscaler" + (
                 f", which may remove {pool.machines(at_risk, at_risk)}" if at_risk else ""
             )
             yield pool.change(Level.DISRUPTIVE, effect, at_risk, [cause])
@@ -62,7 +62,7 @@ def pools_are_scaled(comparison: Comparison) -> Iterator[Change]:
             verb = "adds up to" if any(old.autoscale for old, _ in others) else "adds"
             yield pool.change(Level.SAFE, f"{verb} {pool.machines(more, more)}", more, [cause])
         if not (fewer or more) and any((old.size, old.autoscale) != (new.size, new.autoscale) for old, new in others):
-            yield pool.change(Level.SAFE, "gets new limits", 0, [cause])
+            yield pool.change(Level.SAFE, "gets new limits on its size", 0, [cause])
 
 
 def _size(groups: list[Group]) -> str:
@@ -83,7 +83,7 @@ def more_machines_count_as_unhealthy(comparison: Comparison) -> Iterator[Change]
         gained = [(new, _faults(new) - _faults(old) - _USUAL_FAULTS) for old, new in pool.kept]
         if causes := [f"healthCheck counts {fault} as a fault" for _, faults in gained for fault in sorted(faults)]:
             most = total(new for new, faults in gained if faults)[1]
-            effect = f"loses each machine that meets a new health condition, of {pool.machines(most, most)}"
+            effect = f"has a new health condition, so any of its {pool.machines(most, most)} that meets it is replaced"
             check = "Check that no healthy node has this condition now, because its machine would be replaced."
             yield pool.change(Level.DISRUPTIVE, effect, most, causes, check)
 

@@ -1,4 +1,4 @@
-"""New rights, new access to the host, looser Pod Security, and other images."""
+"""Notes about new RBAC rights, new access to the host, looser Pod Security, and changed images."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ from gitops_gen.support.kube.objects import Obj, containers, dig, labels_of, map
 
 
 def _bodies(comparison: Comparison) -> Iterator[tuple[str, Obj | None, Obj]]:
-    """A hook that runs again under a new name is compared with its last run."""
+    """Yield the name, old body and new body of each added or changed object.
+
+    A hook that runs again under a new name is compared with its last run.
+    """
     last_runs = {
         (side, across_runs(identity)): old
         for (side, identity), old, new in comparison.altered
@@ -30,7 +33,7 @@ def _bodies(comparison: Comparison) -> Iterator[tuple[str, Obj | None, Obj]]:
 
 
 def _privilege(text: str) -> Note:
-    return Note(f"new privilege: {text}", is_privilege=True)
+    return Note(f"New privilege: {text}.", is_privilege=True)
 
 
 def roles_gain_rights(comparison: Comparison) -> Iterator[Note]:
@@ -46,7 +49,7 @@ def roles_gain_rights(comparison: Comparison) -> Iterator[Note]:
                 yield _privilege(f"{name} may {'; '.join(rights)}")
         elif new["kind"] in ("ClusterRoleBinding", "RoleBinding"):
             for holder, role in sorted(_grants(new) - _grants(old)):
-                yield _privilege(f"{holder} gets {role}, by {name}")
+                yield _privilege(f"{holder} gets {role} through {name}")
 
 
 def _rights(role: Obj | None) -> set[tuple[str, str]]:
@@ -92,7 +95,7 @@ def pod_security_loosens(comparison: Comparison) -> Iterator[Note]:
     levels = [("the cluster", default_before, default_after)]
     label = f"{pod_security.LABEL_PREFIX}enforce"
     for name, old, new in _bodies(comparison):
-        if new["kind"] == "Namespace" and new["metadata"]["name"] != "kube-system":  # which is exempt
+        if new["kind"] == "Namespace" and new["metadata"]["name"] != "kube-system":  # kube-system is exempt
             before = labels_of(old).get(label, default_before) if old else default_before
             levels.append((name, str(before), str(labels_of(new).get(label, default_after))))
     for name, before, after in levels:
@@ -101,7 +104,8 @@ def pod_security_loosens(comparison: Comparison) -> Iterator[Note]:
                 yield _privilege(f"Pod Security of {name} loosens from {before} to {after}")
             elif name == "the cluster":
                 yield Note(
-                    f"Pod Security tightens from {before} to {after}: pods below that are refused when they next start"
+                    f"The cluster's Pod Security tightens from {before} to {after}. "
+                    f"Pods that do not meet {after} are refused when they are next created."
                 )
 
 
@@ -123,7 +127,8 @@ def images_change(comparison: Comparison) -> Iterator[Note]:
         before, after = _images(old), _images(new)
         for container, image in after.items():
             if image != before.get(container):
-                yield Note(f"image of {name}: {f'{before[container]} -> ' if container in before else ''}{image}")
+                former = f" in place of {before[container]}" if container in before else ""
+                yield Note(f"{name} gets the image {image}{former}.")
 
 
 def _images(body: Obj | None) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""What a provider's `provider.yaml` has to say of a change."""
+"""The note that a provider's `provider.yaml` gives for a changed machine template."""
 
 from __future__ import annotations
 

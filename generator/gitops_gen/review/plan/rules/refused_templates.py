@@ -1,4 +1,4 @@
-"""A new template that the provider refuses."""
+"""The rules for a new template that the provider would refuse."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from gitops_gen.support.kube.objects import map_at
 
 
 def provider_admits_the_cluster(comparison: Comparison) -> Iterator[Change]:
-    """A value that the cluster already has blocks nothing, because the provider has admitted it."""
+    """Block new values that the provider refuses. A value that the cluster already has was admitted before."""
     if comparison.is_another_provider:
         return
     rules, namespace = comparison.config.provider_facts["clusterRefusals"], comparison.new.namespace
@@ -42,13 +42,19 @@ def provider_admits_new_machines(comparison: Comparison) -> Iterator[Change]:
 
 
 def fixed_fields_of_machines_stay(comparison: Comparison) -> Iterator[Change]:
-    """Cluster API compares two templates by a dry run of the edit, which a CRD's own rule can refuse."""
+    """Block a change to an immutable field of a machine template.
+
+    Cluster API compares two templates by a dry run of the edit, which a validation rule of the CRD can refuse.
+    """
     for path in comparison.config.provider_facts["machineImmutable"]:
         for pool in comparison.pools:
             sides = ([holders_of(map_at(group.content, "machine"), path) for group in pair] for pair in pool.kept)
             values = ([[one.get(key) for one in holders] for holders, key in pair] for pair in sides)
             if change := next(((old[0], new[0]) for old, new in values if old and new and old != new), None):
-                effect = f"cannot change {path} of its machines, which would stall the topology controller; add a pool"
+                effect = (
+                    f"cannot change {path} of its machines, because Cluster API's topology controller would stall; "
+                    "add a new pool instead"
+                )
                 yield blocked(comparison, f"machine.{path}", effect, *change, pool.name)
 
 

@@ -1,4 +1,4 @@
-"""Charts that Helm or the engine installs as a whole: what stays when one goes or moves, and its removal."""
+"""Charts that Helm or the engine installs as a release: what stays when one is removed or moved, and its clean-up."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def releases_stay(comparison: Comparison) -> Iterator[Leftover | Note]:
 
 
 def _dependents_first(state: State) -> list[DeliverableKey]:
-    """The deliverables in the reverse order of installing. Helm cannot uninstall objects whose CRD has gone."""
+    """Return the deliverables in reverse order of installation. Helm cannot uninstall objects whose CRD is gone."""
     controller = CONTROLLERS.get(state.lock.engine)
     deliverables = controller.uninstall_order(state) if controller else list(state.lock.units)
     by_script = {deliverable: place for place, deliverable in enumerate(released_deliverables(state))}
@@ -39,11 +39,11 @@ def _of_the_script(comparison: Comparison, deliverable: DeliverableKey) -> Itera
     command = shlex.join(["helm", *comparison.kubectl("workload")[1:], *uninstall])
     what = f"The Helm release of {subject_of(deliverable)} stays installed"
     if not now:
-        yield Leftover(f"{what}, because install.sh never uninstalls.", command, Step.RELEASES)
+        yield Leftover(f"{what}, because install.sh never uninstalls a release.", command, Step.RELEASES)
     elif now.namespace != was.namespace:
         what += (
             f" in the namespace {was.namespace}. Uninstall it before the add-on is installed in {now.namespace}, "
-            "because the uninstall deletes the cluster-wide objects that the two share."
+            "because the uninstall deletes the cluster-wide objects that both releases share."
         )
         yield Leftover(what, command, Step.RELEASES)
 
@@ -52,14 +52,17 @@ def _lasting_objects(comparison: Comparison, deliverable: DeliverableKey) -> Lef
     subject = subject_of(deliverable)
     what = f"The chart of {subject} may have {referenced_charts.LASTING_OBJECTS}, which stay in the cluster."
     if heir := _other_user_of_chart(comparison, deliverable):
-        return Note(f"{what} Delete by hand those that {subject_of(heir)} does not need: it has the same chart.")
-    what += " This deletes them with all that they hold, so skip it if anything else uses them."
+        return Note(
+            f"{what} The same chart is used by {subject_of(heir)}, "
+            "so delete by hand only the objects that this second add-on does not need."
+        )
+    what += " This command deletes them and all the data in them, so skip it if anything else uses them."
     fetcher = CONTROLLERS.get(comparison.before.fetcher(deliverable))
     return Leftover(what, referenced_charts.delete_lasting(comparison, deliverable, fetcher), Step.CRDS_AND_NAMESPACES)
 
 
 def _other_user_of_chart(comparison: Comparison, deliverable: DeliverableKey) -> DeliverableKey | None:
-    """A deliverable that stays on the same cluster and has the same chart, and so the same CRDs."""
+    """Return a deliverable that stays on the same cluster and has the same chart, and so the same CRDs."""
     lock, chart = comparison.after.lock, comparison.before.lock.units[deliverable].chart
     return next(
         (other for other in lock.units if other.side == deliverable.side and lock.chart_name(other) == chart), None

@@ -20,7 +20,7 @@ from gitops_gen.support.kube.objects import map_at
 
 
 class Replacement(NamedTuple):
-    """The machines are replaced unless `waits` says for what. With a `check`, that is not certain."""
+    """A replacement of machines. `waits` says what delays it, and a `check` means that it is not certain."""
 
     waits: Wait | None = None
     check: str = ""
@@ -40,12 +40,12 @@ def _change(pool: ComparedPool, outcome: Replacement, pairs: list[Pair], causes:
     fewest, most = (sum(min(old.size[end], new.size[end]) for old, new in pairs) for end in (0, 1))
     machines = pool.machines(fewest, most, (new for old, new in pairs if old.size.max and new.size.max))
     if not most:
-        effect = "waits, with no machine" if outcome.waits else "has no machine to replace"
+        effect = "waits, but has no machine to replace" if outcome.waits else "has no machine to replace"
         return pool.change(Level.SAFE, effect, 0, causes)
     if not outcome.waits:
         return pool.change(Level.DISRUPTIVE, f"replaces {machines}", most, causes, outcome.check)
     until = "you delete them" if outcome.waits is Wait.ON_DELETE else f"{outcome.waits.value} ends"
-    effect = f"waits, and keeps its {machines} until {until}"
+    effect = f"waits to replace its {machines} until {until}"
     return replace(pool.change(Level.SAFE, effect, 0, causes, outcome.check), postponed=most)
 
 
@@ -56,9 +56,7 @@ def _verdict(comparison: Comparison, old: Group, new: Group) -> tuple[Replacemen
     if is_upgrade and new.wait is Wait.HELD:
         return _while_waiting(comparison, old, new), known + possible
     if old.wait and old.wait is not new.wait and new.wait in (None, Wait.HELD):
-        check = (
-            f"Check whether a change has been waiting for {old.wait.value} to end. If none has, nothing is replaced."
-        )
+        check = f"Check whether a change has been waiting for {old.wait.value} to end. If not, no machine is replaced."
         possible = [f"{old.wait.value} ends", *possible]
     if not (known or possible):
         return None
@@ -73,26 +71,29 @@ def _verdict(comparison: Comparison, old: Group, new: Group) -> tuple[Replacemen
 def _while_waiting(comparison: Comparison, old: Group, new: Group) -> Replacement:
     assert new.wait
     if new.wait is Wait.HELD and old.version == new.version:  # a hold does nothing unless an upgrade is due
-        return Replacement(check="Check whether the pool still waits for an upgrade. If it does, this waits with it.")
+        return Replacement(check="Check whether the pool still waits for an upgrade. If so, this change waits too.")
     halfway = comparison.halfway.get(old.key)
     if halfway and halfway.wait not in (Wait.PAUSED, Wait.ON_DELETE) and _content_causes(old, halfway):
         check = (
-            f"The class syncs before the Cluster, so its change may start before {new.wait.value} applies. "
-            "Put the change to the class in a later commit."
+            f"The ClusterClass syncs before the Cluster, so the rollout may start before {new.wait.value} applies. "
+            "Put the change to the ClusterClass in a later commit."
         )
         return Replacement(check=check)
     if new.wait is Wait.HELD:
         return Replacement(Wait.HELD)
-    return Replacement(new.wait, f"Check that {new.wait.value} is in force on the running cluster when this syncs.")
+    return Replacement(new.wait, f"Check that {new.wait.value} is in force on the cluster when this change syncs.")
 
 
 def _possible_causes(old: Group, new: Group) -> tuple[list[str], str]:
-    """What may replace the machines, and how to find out."""
+    """Return the causes that may replace the machines, and a check that tells whether they do."""
     if old.computed != new.computed:
-        check = "Check whether the class's patch gives another result; plan does not run its Go template or extension."
-        return [f"the input or the text of a value {COMPUTED} changed"], check
+        check = (
+            "Check whether the ClusterClass patch gives another result. "
+            "The plan does not run the patch's Go template or extension."
+        )
+        return [f"a value {COMPUTED} may change, because the patch or its input changed"], check
     if new.replace_after and new.replace_after != old.replace_after:
-        check = f"Check the time: once {new.replace_after} has passed, each machine made before it is replaced."
+        check = f"Check the time. Once {new.replace_after} has passed, each machine created before then is replaced."
         return briefs(old.replace_after, new.replace_after, "rollout.after"), check
     return [], ""
 
@@ -108,7 +109,7 @@ def _content_causes(old: Group, new: Group) -> list[str]:
 
 
 def _one_per_file(causes: list[str]) -> list[str]:
-    """A new file or volume is one cause, not one for each of its fields."""
+    """Merge the causes for the fields of an added or removed file or volume into one cause."""
     merged = []
     for cause in causes:
         item = re.fullmatch(
@@ -119,12 +120,15 @@ def _one_per_file(causes: list[str]) -> list[str]:
 
 
 def only_later_machines_differ(comparison: Comparison) -> Iterator[Change]:
-    """An object with no class compares its templates by name, so an edit under the same name replaces nothing."""
+    """Report an edit of a bootstrap template that keeps its name.
+
+    An object with no class compares its templates by name, so such an edit replaces no machine.
+    """
     for pool in comparison.pools:
         edits = ((old, new) for old, new in pool.kept if old.content == new.content)
         pairs = ((old.templates.get("kubeadm"), new.templates.get("kubeadm")) for old, new in edits)
         if causes := [cause for before, after in pairs if after for cause in briefs(before, after)]:
-            effect = "keeps its machines as they are, and only later ones get the edited bootstrap template"
+            effect = "keeps its machines, and only machines created later get the edited bootstrap template"
             yield pool.change(Level.SAFE, effect, 0, causes)
 
 

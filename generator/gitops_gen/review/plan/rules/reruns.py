@@ -1,4 +1,4 @@
-"""What a change sets off beside itself: a hook that runs again, and replicas that are set back."""
+"""The side effects of a change: a hook that runs again, and replicas that are reset."""
 
 from __future__ import annotations
 
@@ -15,16 +15,19 @@ from gitops_gen.support.kube.objects import annotations_of, dig, identity, map_a
 
 
 def install_hooks_run(comparison: Comparison) -> Iterator[Change]:
-    """An add-on whose chart was only referenced until now is installed already, too."""
+    """Report an install hook that would run for an installed add-on, even one whose chart was referenced until now."""
     for (_, name), old, new in comparison.altered:
         if new and not old and is_install_run(new.body) and new.deliverable in comparison.before.lock.units:
             effect = f"runs {name.kind} {annotations_of(new.body)[INSTALL_MARK]}, which Helm runs only for an install"
-            check = "Check that it does no harm where the add-on is installed already, or delete it with a patch."
+            check = "Check that the hook does no harm to the installed add-on, or delete the hook with a patch."
             yield Change(Level.DISRUPTIVE, subject_of(new.deliverable), effect, 0, [f"{name} added"], check=check)
 
 
 def replicas_stay(comparison: Comparison) -> Iterator[Note]:
-    """Cluster API writes every object of a changed payload again, and a workload with no replicas then gets 1."""
+    """Note each autoscaled workload whose replicas a ClusterResourceSet resets.
+
+    Cluster API writes every object of a changed payload again, and a workload with no replicas then gets 1.
+    """
     payloads = [
         dig(new.body, "data", PAYLOAD_KEY) for _, old, new in comparison.altered if old and new and new.folder == CRS
     ]
@@ -34,8 +37,8 @@ def replicas_stay(comparison: Comparison) -> Iterator[Note]:
         if autoscaler := autoscalers.get(identity(body)):
             yield Note(
                 f"{identity(body)} is applied again, which sets its replicas to "
-                f"{map_at(body, 'spec').get('replicas', 1)} until {identity(autoscaler)} scales it: "
-                "merge at a quiet moment, or deliver it with sync"
+                f"{map_at(body, 'spec').get('replicas', 1)} until {identity(autoscaler)} scales it. "
+                "Merge at a quiet moment, or deliver the workload with sync."
             )
 
 

@@ -31,7 +31,11 @@ def _sequence(machines: Machines, *, by_class: bool) -> str:
         is_sequence_held = is_sequence_held or metadata.HOLD in marks
         pools[is_sequence_held or metadata.DEFER in marks][group.pool if by_class else group.name] = None
     moving, held = map(", ".join, pools.values())
-    sentences = [f"The control plane goes first, and then: {moving}." if moving else "Only the control plane moves."]
+    sentences = [
+        f"The control plane is upgraded first, and then these pools: {moving}."
+        if moving
+        else "Only the control plane is upgraded."
+    ]
     if moving and (limit := _concurrency(machines)) != "1":
         sentences.append(f"Up to {limit} MachineDeployments are upgraded at once.")
     return " ".join([*sentences, *[f"These pools are held, and keep their version: {held}."] * bool(held)])
@@ -43,16 +47,16 @@ def pools_wait_for_their_turn(comparison: Comparison) -> Iterator[Change | Note]
         return
     if not new.has_topology:
         yield Note(
-            "Cluster API holds back the new workers until the control plane has the new version, unless its gate "
-            "MachineSetPreflightChecks is off. Then all pools are replaced at the same time."
+            "Cluster API holds back the new workers until the control plane has the new version, unless its feature "
+            "gate MachineSetPreflightChecks is off. After the control plane, all pools are replaced at the same time."
         )
     elif _workers(new):
         sequence = _sequence(new, by_class=comparison.config.origin == "generated")
         yield Note(f"A pool cannot grow or be repaired while it waits for its upgrade. {sequence}")
-    yield Note(f"Once {new.version} has synced, a revert of this upgrade is refused, because a version cannot go down.")
+    yield Note(f"Once {new.version} has synced, you cannot revert the upgrade: Cluster API refuses a lower version.")
     if held := [pool.name for pool in comparison.pools if any(was.wait is Wait.HELD for was, _ in pool.kept)]:
-        effect = "refuses a new version while a held pool has not reached the last one"
-        check = f"Check that these run {old.version} already. If not, end their hold in a commit of its own first."
+        effect = "cannot take a new version until each held pool has reached the previous version"
+        check = f"Check that the held pools already run {old.version}. If not, first end the hold in its own commit."
         yield Change(
             Level.DISRUPTIVE, f"cluster {new.name}", effect, 0, [f"{name} is held" for name in held], check=check
         )
@@ -62,7 +66,7 @@ def waits_begin(comparison: Comparison) -> Iterator[Change | Note]:
     for pool in comparison.pools:
         begun = {new.wait for old, new in pool.kept if new.wait is not old.wait}
         if Wait.HELD in begun:
-            effect = "is held: at an upgrade it keeps its version, and then cannot grow, be repaired or change"
+            effect = "is held, so it keeps its version in an upgrade, and meanwhile cannot grow, be repaired or change"
             yield pool.change(Level.SAFE, effect, 0, [f"{metadata.HOLD} or {metadata.DEFER} added"])
         if any(
             old.wait is new.wait is Wait.HELD and (old.size, old.settings) != (new.size, new.settings)
@@ -74,7 +78,7 @@ def waits_begin(comparison: Comparison) -> Iterator[Change | Note]:
     if comparison.touches_cluster_api and all(
         metadata.is_paused(side.cluster) for side in (comparison.old, comparison.new)
     ):
-        yield Note("The Cluster is paused. All that this plan says of its machines happens when the pause ends.")
+        yield Note("The Cluster is paused. The changes to machines in this plan happen when the pause ends.")
 
 
 def order_of_upgrade_changes(comparison: Comparison) -> Iterator[Change]:
@@ -90,24 +94,27 @@ def order_of_upgrade_changes(comparison: Comparison) -> Iterator[Change]:
             cause = f"order of {field} {', '.join(before)} -> {', '.join(after)}"
             yield Change(Level.SAFE, subject, "upgrades its pools in a new order", 0, [cause])
     if causes := briefs(_concurrency(old), _concurrency(new), metadata.CONCURRENCY):
-        yield Change(Level.SAFE, subject, "upgrades another number of MachineDeployments at once", 0, causes)
+        yield Change(Level.SAFE, subject, "changes how many MachineDeployments it upgrades at once", 0, causes)
 
 
 def images_follow_the_version(comparison: Comparison) -> Iterator[Note]:
-    """An image's id, such as an AMI's, does not say which version it holds, but one image cannot hold both."""
+    """Note each pool that keeps a pinned image across an upgrade.
+
+    An image's id, such as an AMI's, does not say which version the image holds, but one image cannot hold both.
+    """
     old, new = comparison.old, comparison.new
     if old.version == new.version or comparison.is_another_provider:
         return
     if comparison.config.origin == "imported":
         yield Note(
-            "The kubelet comes from the machine's image. If a machine template names an image, change that to one "
-            f"built for {new.version} in the same commit."
+            "The kubelet comes from the machine's image. If a machine template names an image, change it to an "
+            f"image built for {new.version} in the same commit."
         )
     kept = (group for name, group in new.groups.items() if name in old.groups and _pinned_image(group))
     for pool in dict.fromkeys(one.pool for one in kept if _pinned_image(one) == _pinned_image(old.groups[one.name])):
         yield Note(
-            f"{pool if pool == CONTROL_PLANE else f'pool {pool}'} keeps its image, and the kubelet comes from the "
-            f"image: set machine.image to one built for {new.version}"
+            f"The {pool if pool == CONTROL_PLANE else f'pool {pool}'} keeps its image, and the kubelet comes from the "
+            f"image. Set machine.image to an image built for {new.version}."
         )
 
 

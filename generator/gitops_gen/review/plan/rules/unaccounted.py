@@ -1,4 +1,4 @@
-"""The default: a change to an object of Cluster API or of a provider that no other rule reads is not safe."""
+"""The fallback rule: a change to an object of Cluster API or of a provider is not safe unless another rule reads it."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ from gitops_gen.support.kube.objects import Obj, dig, labels_of, map_at, maps_at
 from gitops_gen.support.kube.templates import is_template, without_hash
 
 _EFFECT = "changes in a way that plan has no rule for"
-_CHECK = "Check in the documentation of Cluster API or of the provider what this does to a running cluster."
-# `groups` reads these, and reports the parts that it does not understand.
+_CHECK = "Check in the documentation of Cluster API or of the provider what this change does to a running cluster."
+# `state.groups` reads these paths, and reports the parts that it does not understand.
 _OF_ANY_CLUSTER = tuple(
     f"spec.topology.{path}" for path in ("controlPlane", "workers.machineDeployments", "workers.machinePools")
 )
@@ -50,7 +50,7 @@ def groups_change_unread(comparison: Comparison) -> Iterator[Change]:
 
 
 def stall(subject: str, flaws: list[str]) -> Change:
-    """For a class that the topology controller cannot apply."""
+    """Return the change for a class that the topology controller cannot apply, or may fail to apply."""
     causes = list(dict.fromkeys(flaws))
     if patches := sorted(set(filter(None, map(failing_patch, flaws)))):
         effect = "would stall Cluster API's topology controller, and no later change would reach the cluster"
@@ -80,8 +80,8 @@ def _edited(comparison: Comparison, key: Key, old: Placed, new: Placed, read: se
         is_renamed = old.body["metadata"]["name"] != new.body["metadata"]["name"]
         edits = [] if is_renamed else briefs(old.body.get("spec"), new.body.get("spec"), "spec")
         if edits and name.kind.endswith("MachineTemplate") and not new.is_hashed:
-            effect = "cannot be edited; give the new content a new name, and refer to that"
-            check = "Check whether this provider allows the edit. Most refuse it, and the others replace no machine."
+            effect = "cannot be edited; give the edited template a new name, and update the references to it"
+            check = "Check whether this provider allows the edit. Most refuse it, and the rest replace no machine."
             yield Change(Level.BLOCKED, str(name), effect, 0, edits, f"template:{name.kind}/{name.name}", check=check)
             return
         paths = ["spec"] if is_renamed or (*name[1:3], new.body["metadata"]["name"]) in read else []
@@ -107,12 +107,15 @@ def _by_stable_name(comparison: Comparison, state: State) -> dict[Key, Placed]:
 
 
 def _is_inert(one: Placed | None) -> bool:
-    """A template or a class does nothing until it is referred to, and neither is ever pruned."""
+    """Return whether adding or removing the object does nothing by itself.
+
+    A template or a class does nothing until it is referred to, and neither is ever pruned.
+    """
     return one is not None and (is_template(one.body) or one.body["kind"] == "ClusterClass" or one.folder == CRS)
 
 
 def _is_still_named(comparison: Comparison, removed: Placed) -> bool:
-    """Whether a hashed template that left git is still referred to. No other text can equal its name."""
+    """Return whether a hashed template that left git is still referred to. No other text can equal its name."""
     specs = (body.get("spec") for body in comparison.after.bodies("management"))
     return removed.is_hashed and any(removed.body["metadata"]["name"] in strings(spec) for spec in specs)
 
@@ -137,9 +140,10 @@ def _annotations_read(comparison: Comparison, new: Placed) -> list[str]:
 
 
 def _unread_of_class(before: Obj, after: Obj, *, is_inert: bool) -> tuple[Obj, Obj]:
-    """A new variable does nothing unless it is required, and a patch counts by what it does to each template.
+    """Return the parts of the old and the new ClusterClass that no other rule reads.
 
-    An edited patch that does nothing now is left in, because Cluster API may refuse it or apply it later.
+    A new variable does nothing unless it is required, and a patch is judged by what it does to each template. An edited
+    patch that does nothing now is left in, because Cluster API may refuse it or apply it later.
     """
     old, new = ({str(one.get("name")): one for one in maps_at(side, "spec", "patches")} for side in (before, after))
     edited = [name for name in old if name in new] if is_inert else []
@@ -159,7 +163,7 @@ def _unread_of_class(before: Obj, after: Obj, *, is_inert: bool) -> tuple[Obj, O
 
 
 def _as_declared(variable: Obj, earlier: Obj | None) -> Obj:
-    """`variable` without the properties that its schema has gained, unless a default would change its value."""
+    """Return `variable` without the properties that its schema has gained, unless a default would change its value."""
     old, new = (map_at(one, "schema", "openAPIV3Schema", "properties") for one in (earlier, variable))
     inert = (name for name in new if dig(new, name, "type") and dig(new, name, "default") is None)
     gained = [name for name in inert if old and name not in old]
@@ -168,7 +172,7 @@ def _as_declared(variable: Obj, earlier: Obj | None) -> Obj:
 
 
 def _templates_read(comparison: Comparison) -> set[tuple[str, ...]]:
-    """The kind, namespace and name of each template whose whole spec another rule compares."""
+    """Return the kind, namespace and name of each template whose whole spec another rule compares."""
     objects = (body for side in SIDES for body in comparison.after.bodies(side))
     by_name = {
         target

@@ -22,7 +22,7 @@ _SERVING_KINDS = ("DaemonSet", "Deployment", "Pod", "ReplicaSet", "ReplicationCo
 
 
 def recreate_id(of: Identity) -> str:
-    """What `review.accept` lists to let a refused update through."""
+    """Return the id that `review.accept` lists to let a refused update through."""
     return f"recreate:{of.kind}/{of.name}"
 
 
@@ -36,8 +36,11 @@ def updates_are_possible(comparison: Comparison) -> Iterator[Change | Note]:
             continue
         manner = manner_of(new.body, new.folder, after.lock, after.snapshot.files)
         if manner is Manner.ONCE:
-            if not is_install_run(new.body):  # Helm would not run that again either
-                yield Note(f"{name} is applied once, so its change will not arrive: make it by hand too")
+            if not is_install_run(new.body):  # Helm would not run an install hook again either
+                yield Note(
+                    f"{name} is applied only once, so this change will not reach the cluster. "
+                    "Make the same change there by hand."
+                )
         elif manner is not Manner.HOOK and (
             found := refusals(old.body, new.body, classes[side], is_replaced=manner is Manner.REPLACE)
         ):
@@ -57,9 +60,9 @@ def _refused(subject: str, name: Identity, found: list[Refusal]) -> Change:
 
 def _forced(subject: str, name: Identity, found: list[Refusal]) -> Change:
     level = Level.DISRUPTIVE if name.kind in _SERVING_KINDS else Level.SAFE
-    effect = f"has the engine delete {name} and create it again"
+    effect = f"makes the engine delete {name} and create it again"
     if name.kind in IRREPLACEABLE_KINDS:
-        level, effect = Level.DESTRUCTIVE, f"{effect}, which can delete all that is in there"
+        level, effect = Level.DESTRUCTIVE, f"{effect}, which can delete all the data in it when this change syncs"
     is_certain = any(not refusal.check for refusal in found)
     return Change(level, subject, effect, 0, _causes(found), check="" if is_certain else _checks(found))
 
@@ -73,11 +76,14 @@ def _remedies(found: list[Refusal]) -> str:
 
 
 def _checks(found: list[Refusal]) -> str:
-    return "; ".join(dict.fromkeys(refusal.check for refusal in found))
+    return f"Check {'; '.join(dict.fromkeys(refusal.check for refusal in found))}."
 
 
 def ca_bundles_stay(comparison: Comparison) -> Iterator[Note]:
-    """Cluster API writes every object of a changed payload again, and clears the fields that git lacks."""
+    """Note each object whose caBundle a ClusterResourceSet clears.
+
+    Cluster API writes every object of a changed payload again, and clears the fields that git lacks.
+    """
     with_jobs = {placed.deliverable for placed in comparison.after.objects.values() if placed.body["kind"] == "Job"}
     new_jobs = {new.deliverable for _, old, new in comparison.altered if new and not old and new.body["kind"] == "Job"}
     for _, _, new in comparison.altered:
@@ -87,20 +93,24 @@ def ca_bundles_stay(comparison: Comparison) -> Iterator[Note]:
             old = comparison.before.objects.get(("workload", identity(body)))
             if old and _is_given_its_ca(body, has_job=old.deliverable in with_jobs):
                 remedy = (
-                    "check after the merge that the add-on's new Job wrote it again"
+                    "check that the add-on's new Job has written the caBundle again"
                     if old.deliverable in new_jobs
-                    else "have that write it again after the merge"
+                    else "make the Job or controller write the caBundle again"
                 )
                 yield Note(
-                    f"{identity(body)} is applied again, which clears the caBundle that a Job or controller gave it: "
-                    f"{remedy}, or deliver the add-on with sync or helm"
+                    f"{identity(body)} is applied again, which clears the caBundle that a Job or controller gave it. "
+                    f"After the merge, {remedy}. To avoid the problem, deliver the add-on with sync or helm."
                 )
 
 
 def _is_given_its_ca(body: Obj, *, has_job: bool) -> bool:
-    """A webhook is of no use without one. An APIService may rely on the API server's own trust, as ours does."""
+    """Return whether the object relies on a Job or a controller to write its caBundle.
+
+    A webhook cannot work without a caBundle. An APIService may rely on the API server's own trust instead, as the one
+    that gitops-gen renders does.
+    """
     if any(str(key).startswith("cert-manager.io/inject-") for key in annotations_of(body)):
-        return False  # cert-manager puts it back at once
+        return False  # cert-manager restores the caBundle at once
     clients = {
         "APIService": [map_at(body, "spec")] if has_job else [],
         "CustomResourceDefinition": [map_at(body, "spec", "conversion", "webhook", "clientConfig")],

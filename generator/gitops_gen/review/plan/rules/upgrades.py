@@ -42,7 +42,7 @@ def _minor(machines: Machines) -> int:
 
 
 def _uses(machines: Machines) -> Iterator[tuple[Gate, str, int | None]]:
-    """Each gate, with what reads it and the minor version that this emulates."""
+    """Yield each gate, the program that reads it, and the minor version that the program emulates."""
     for group in machines.groups.values():
         owner = "the control plane" if group is machines.control_plane else f"pool {group.pool}"
         emulated = emulated_minors(group.kubeadm)
@@ -60,14 +60,17 @@ def _refused(config: Config, machines: Machines) -> dict[tuple[Gate, str], str]:
 
 
 def gates_fit_the_version(comparison: Comparison) -> Iterator[Change]:
-    """A gate that the base already had at fault blocks only an upgrade, so that other edits can go on."""
+    """Block the feature gates that the new version refuses.
+
+    A gate that was already wrong in the base blocks only an upgrade, so that other edits can go on.
+    """
     if version_refusal(comparison):
         return
     tolerated = {} if comparison.next_minor else _refused(comparison.config, comparison.old)
     uses, reasons = defaultdict(list), defaultdict(list)
     for (gate, reader), reason in _refused(comparison.config, comparison.new).items():
         if (gate, reader) not in tolerated:
-            uses[gate.name].append(f"{gate} is set for {reader}; remove it")
+            uses[gate.name].append(f"{gate} is set for {reader}; remove the setting")
             reasons[gate.name].append(reason)
     for name in sorted(uses):
         effect = f"cannot run 1.{_minor(comparison.new)} with its setting of the feature gate {name}"
@@ -85,13 +88,15 @@ def gates_are_listed(comparison: Comparison) -> Iterator[Note]:
     if readers:
         listed = "; ".join(f"{gate} ({', '.join(sorted(readers[gate]))})" for gate in sorted(readers))
         advice = (
-            f"read what the release notes of 1.{minor} say of each"
+            f"Read what the release notes of Kubernetes 1.{minor} say about each gate."
             if is_known(comparison.config, minor)
-            else f"this gitops-gen does not know the gates of 1.{minor}, so check that it still takes each"
+            else f"This gitops-gen does not know Kubernetes 1.{minor}, so check that 1.{minor} accepts each gate."
         )
-        yield Note(f"these feature gates are in use: {listed}; {advice}")
+        yield Note(f"These feature gates are in use: {listed}. {advice}")
     for path in sorted({path for group in comparison.new.groups.values() for path in unread_files(group.kubeadm)}):
-        yield Note(f"the plan cannot read {path}; check that 1.{minor} still takes any feature gate that it sets")
+        yield Note(
+            f"The plan cannot read {path}. Check that Kubernetes 1.{minor} accepts any feature gate in that file."
+        )
 
 
 def _coredns_tag(machines: Machines) -> str:
@@ -111,7 +116,9 @@ def coredns_stays(comparison: Comparison) -> Iterator[Note]:
     if not comparison.next_minor:
         return
     if _leaves_coredns_alone(comparison.after):
-        yield Note(f"CoreDNS stays at its version, because the control plane has {_SKIP_COREDNS}; upgrade it yourself")
+        yield Note(
+            f"CoreDNS stays at its version, because the control plane has {_SKIP_COREDNS}. Upgrade CoreDNS yourself."
+        )
         return
     if after and after != before:
         return
@@ -119,7 +126,7 @@ def coredns_stays(comparison: Comparison) -> Iterator[Note]:
     wanted = table.text_at("kubeadm", f"1.{minor}")
     stays = f"CoreDNS stays at {before or 'the version that it runs'}"
     if before and wanted and Version.of_cluster(before) >= Version.of_cluster(wanted):
-        yield Note(f"{stays}, which is no older than the {wanted} that kubeadm 1.{minor} installs")
+        yield Note(f"{stays}, which is no older than the {wanted} that kubeadm 1.{minor} installs.")
         return
     tag = (
         f"{wanted}, which kubeadm 1.{minor} installs"
@@ -127,8 +134,8 @@ def coredns_stays(comparison: Comparison) -> Iterator[Note]:
         else f"the tag that kubeadm 1.{minor} installs, but no later than {table.text_at('newestMigration')}"
     )
     yield Note(
-        f"{stays}, because Cluster API moves it only when clusterConfiguration.dns.imageTag changes; "
-        f"to move it, patch that field of the KubeadmControlPlaneTemplate to {tag}"
+        f"{stays}, because Cluster API upgrades it only when clusterConfiguration.dns.imageTag changes. "
+        f"To upgrade CoreDNS, patch that field of the KubeadmControlPlaneTemplate to {tag}."
     )
 
 
@@ -139,8 +146,8 @@ def coredns_can_be_migrated(comparison: Comparison) -> Iterator[Note]:
     newest = comparison.config.blueprint.mapping(_COREDNS).text_at("newestMigration")
     if newest and Version.of_cluster(after) > Version.of_cluster(newest):
         yield Note(
-            f"CoreDNS {after} is newer than {newest}, the last that Cluster API v1.14 can migrate to; "
-            f"use {newest}, or check that your Cluster API knows {after}"
+            f"CoreDNS {after} is newer than {newest}, the last version that Cluster API v1.14 can migrate to. "
+            f"Use {newest}, or check that your Cluster API knows {after}."
         )
 
 
@@ -150,7 +157,7 @@ def _tags_in_values(values: Any) -> Iterator[str]:
 
 
 def _image_tags(state: State, addon: str) -> set[str]:
-    """From the add-on's pods if its chart is vendored, and otherwise from its values."""
+    """Return the add-on's image tags: from its pods if its chart is vendored, and otherwise from its values."""
     tags = set(_tags_in_values(yamlio.load(state.snapshot.files.get(values_file(addon), b""))))
     for placed in state.objects.values():
         if placed.deliverable.name == addon and (template := pod_template(placed.body)):
@@ -171,9 +178,9 @@ def followers_run_ahead(comparison: Comparison) -> Iterator[Note]:
         added = _image_tags(comparison.after, addon) - _image_tags(comparison.before, addon)
         if tags := sorted(filter(of_new_minor.match, added)):
             yield Note(
-                f"add-on {addon} moves to {' and '.join(tags)} at once, so it runs ahead of the API server until the "
-                f"control plane has rolled, and {risk}; to avoid that, change upgrade.reached, or its tag in "
-                f"addons.{addon}.values, in a later commit"
+                f"The add-on {addon} moves to {' and '.join(tags)} at once, so it is newer than the API server until "
+                f"the control plane is upgraded, and {risk}. To avoid the mismatch, change upgrade.reached, or the "
+                f"image tag in addons.{addon}.values, in a later commit."
             )
 
 

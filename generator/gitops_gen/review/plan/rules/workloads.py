@@ -18,7 +18,7 @@ def budgets_allow_a_drain(comparison: Comparison) -> Iterator[Note]:
     if budgets and any(c.level >= Level.DISRUPTIVE and c.machines for rule in rules for c in rule(comparison)):
         for budget in budgets:
             yield Note(
-                f"{identity(budget)} allows no eviction. The drain of a machine with one of its pods does not end, "
+                f"{identity(budget)} allows no eviction. The drain of a machine that runs one of its pods never ends, "
                 "unless the pool has a drain timeout. Loosen the budget, or add a replica."
             )
 
@@ -39,7 +39,7 @@ def configuration_is_loaded(comparison: Comparison) -> Iterator[Note]:
     for name, used_maps in readers.items():
         yield Note(
             f"{name} reads the changed ConfigMap {', '.join(used_maps)}, and is not restarted. "
-            "Unless it reloads that by itself, restart it after the sync."
+            "Restart it after the sync, unless it reloads its configuration by itself."
         )
 
 
