@@ -1,4 +1,4 @@
-"""The command line. It parses and prints, and nothing else prints."""
+"""The command line, which parses arguments and prints results. No other package prints."""
 
 from __future__ import annotations
 
@@ -14,18 +14,18 @@ from gitops_gen import __version__
 # A command's module is imported only when it runs, which keeps --help fast.
 _COMMANDS = {
     "new-cluster": "Create a cluster's repository, render it and commit it.",
-    "import": "Make the repository of a Cluster API cluster that already runs.",
+    "import": "Create a repository for a Cluster API cluster that already runs.",
     "set": "Change keys of cluster.yaml.",
     "render": "Bring the generated files up to date.",
     "plan": "Predict what the working tree would do to the machines.",
-    "validate": "Check the output offline, in a moment.",
-    "verify": "Apply the output to throw-away API servers.",
+    "validate": "Check offline that the output is up to date and valid.",
+    "verify": "Test the output by applying it to throw-away API servers.",
     "status": "Say whether the output has arrived in the running cluster.",
     "explain": "Say why a pod is Pending or on its node, or try a policy on made-up values.",
     "show": "Print the configuration, or the nodes, add-ons, images or Secrets that follow from it.",
     "vendor": "Copy remote charts, and overlays and blueprints from git, into the repository.",
-    "outdated": "Compare the versions of those with the newest.",
-    "workflow": "Take a newer CI workflow, and keep your edits.",
+    "outdated": "Compare remote charts, and overlays and blueprints from git, with their newest versions.",
+    "workflow": "Update the repository's CI workflow, and keep your edits.",
     "schemas": "Manage the CRD schemas that validate and verify use.",
     "fleet": "Render, check, upgrade or watch many clusters from one file.",
     "doctor": "Check the programs that gitops-gen needs, or the management cluster.",
@@ -42,7 +42,7 @@ class _Commands(click.Group):
 
             if ctx.resilient_parsing:
                 return None
-            ctx.fail(f"there is no command {cmd_name}; {did_you_mean(cmd_name, _COMMANDS)}")
+            ctx.fail(f"there is no command {cmd_name}\n  {did_you_mean(cmd_name, _COMMANDS)}")
         module = "import_cluster" if cmd_name == "import" else cmd_name.replace("-", "_")
         command: click.Command = importlib.import_module(f"{__name__}.{module}").command
         return command
@@ -71,7 +71,11 @@ def cli() -> None:
       gitops-gen render
 
     \b
-    Exit codes: 0 success, 1 a check found something, 2 bad input, 3 the environment.
+    Exit codes:
+      0  The command succeeded.
+      1  A check found something, such as stale output or a plan over its limit.
+      2  The input or the usage is wrong.
+      3  The environment failed, as when a program or the network is missing.
     """
 
 
@@ -79,8 +83,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    gc.set_threshold(100_000)  # importing and rendering make many objects, and few cycles
+    gc.set_threshold(100_000)  # Collect rarely: importing and rendering make many objects, but few cycles.
     try:
         cli(prog_name="gitops-gen")
     finally:
-        gc.freeze()  # nor is there any use in collecting them on the way out
+        gc.freeze()  # Skip the collection at exit, which would only cost time.

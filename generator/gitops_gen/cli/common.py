@@ -33,15 +33,26 @@ repository = click.argument(
 
 
 def format_option(*choices: str) -> Callable[[Any], Any]:
-    return click.option("--format", "style", type=click.Choice(choices), default=choices[0], show_default=True)
+    return click.option(
+        "--format",
+        "style",
+        type=click.Choice(choices),
+        default=choices[0],
+        show_default=True,
+        help="The format in which to print the result.",
+    )
 
 
 def render_options(function: Callable[..., None]) -> Callable[..., None]:
-    """`--force`, `--upgrade` and `--drop-retired`, for one repository or a fleet."""
+    """Add `--force`, `--upgrade` and `--drop-retired` to a command that renders one repository or a fleet."""
     for flag, meaning in (
-        ("--drop-retired", "Drop what was kept for pools and add-ons that an earlier commit removed."),
-        ("--upgrade", "Let a newer gitops-gen change machine templates."),
-        ("--force", "Overwrite hand edits, keeping copies, and rebuild a damaged lock."),
+        (
+            "--drop-retired",
+            "Remove what was kept so that an earlier removal could sync, such as a retired pool's class and "
+            "templates. Commit the result by itself.",
+        ),
+        ("--upgrade", "Let a newer gitops-gen change machine templates, which can replace machines."),
+        ("--force", "Overwrite generated files that were edited by hand, keeping copies, and rebuild a damaged lock."),
     ):
         function = click.option(flag, is_flag=True, help=meaning)(function)
     return function
@@ -54,7 +65,7 @@ class _Progress(logging.Handler):
 
 @contextlib.contextmanager
 def reporting() -> Iterator[None]:
-    """Show progress, clean up on a polite kill, and turn a failure into its problems and its exit code."""
+    """Print progress, clean up on SIGTERM or SIGHUP, and turn a failure into its printed problems and exit code."""
     logger, handler = logging.getLogger("gitops_gen"), _Progress()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
@@ -73,7 +84,7 @@ def reporting() -> Iterator[None]:
         raise
     except OSError as error:
         is_output = error.filename is None and error.errno == errno.ENOSPC  # every other write names its folder
-        problem = Problem(f"cannot write the output: {error.strerror}") if is_output else host_problem(error)
+        problem = Problem(f"gitops-gen cannot write the output: {error.strerror}") if is_output else host_problem(error)
         click.echo(printable(str(problem)), err=True)
         sys.exit(HostError.exit_code)
     finally:
@@ -87,7 +98,7 @@ def _stop(number: int, _frame: object) -> None:
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
+    """Return `text` with its control characters escaped, so that a user's text cannot control the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
@@ -97,7 +108,7 @@ def warn(problems: Iterable[Problem]) -> None:
 
 
 def specified(root: Path) -> ClusterSpec:
-    """What the settings add up to, once the warnings about them are printed."""
+    """Return the specification of the cluster at `root`, after printing the warnings about its settings."""
     from gitops_gen import pipeline
     from gitops_gen.spec.accepted import sift
 
@@ -107,7 +118,7 @@ def specified(root: Path) -> ClusterSpec:
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
-    """A cell with no value gets a dash, unless it is the last."""
+    """Print the rows in aligned columns. An empty cell gets a dash, unless it is in the last column."""
     lines = [heads, *([*(printable(cell or "-") for cell in row[:-1]), printable(row[-1] or "")] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
@@ -136,4 +147,7 @@ def print_outcome(outcome: Outcome) -> None:
     click.echo(f"{summary}." if changes else "Up to date.")
     if pools := outcome.generated.lock.retired:
         kept = ", ".join(pools)
-        click.echo(f"Keeping the class of {kept}. Once its removal has synced, run: gitops-gen render --drop-retired")
+        click.echo(
+            f"The class and templates of each retired pool stay in git: {kept}. Once the removal has synced, run: "
+            "gitops-gen render --drop-retired"
+        )

@@ -17,14 +17,18 @@ from gitops_gen.support.paths import find_repository
 
 @click.command("doctor")
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
-@click.option("--install", is_flag=True, help="Install the programs that are missing now, not on first use.")
-@click.option("--live", is_flag=True, help="Check the management cluster for the repository in DIR instead.")
+@click.option("--install", is_flag=True, help="Install the missing programs now, instead of on first use.")
+@click.option(
+    "--live",
+    is_flag=True,
+    help="Check that the management cluster is ready for the repository in DIR, instead of checking programs.",
+)
 @kubectl_options
 def command(folder: Path | None, install: bool, live: bool, **access: Any) -> None:
     """Say which programs and schemas gitops-gen will use, and where they are.
 
-    With --live, check the management cluster before the first apply: Cluster API, the provider, the engine, and the
-    Secrets that must exist. That only reads, and exits with 1 if something is missing.
+    With --live, check that the management cluster has what the first apply needs: Cluster API, the provider, the engine
+    and the Secrets. This check only reads from the cluster, and exits with 1 if something is missing.
 
     \b
     Examples:
@@ -33,7 +37,7 @@ def command(folder: Path | None, install: bool, live: bool, **access: Any) -> No
       gitops-gen doctor --live --context management
     """
     if not live and (folder or any(access.values())):
-        raise click.UsageError("DIR, --kubeconfig and --context go with --live")
+        raise click.UsageError("DIR, --kubeconfig and --context can be used only with --live")
     findings = _of_cluster(find_repository(folder), access) if live else examine(install=install)
     width = max(25, *(len(finding.subject) + 2 for finding in findings))
     for finding in findings:

@@ -19,15 +19,20 @@ from gitops_gen.support.programs.kubectl import Kubectl
 
 @click.command("explain")
 @click.argument("pod", metavar="[NAMESPACE/POD]", required=False)
-@click.option("--policy", metavar="NAME", help="The policy to try on --metrics, in place of a pod.")
+@click.option(
+    "--policy", metavar="NAME", help="Try this policy on the values in --metrics, instead of explaining a pod."
+)
 @click.option(
     "--metrics",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="For each node's name, a map from metric to value.",
+    help="A YAML file of values for --policy. It maps each node's name to a map from metric to value.",
 )
 @click.option(
-    "--dir", "folder", type=click.Path(path_type=Path), help="The repository. Defaults to the one around you."
+    "--dir",
+    "folder",
+    type=click.Path(path_type=Path),
+    help="The repository's folder. The default is the repository that contains the current folder.",
 )
 @kubectl_options
 @format_option("text", "json")
@@ -42,7 +47,8 @@ def command(
 ) -> None:
     """Say why a pod is Pending or on its node, or what a policy does with made-up values.
 
-    For a pod it reads the workload cluster, by default through NAME.kubeconfig in the repository if that exists.
+    To explain a pod, the command reads from the workload cluster. If you give neither --kubeconfig nor --context, it
+    uses the repository's NAME.kubeconfig if that file exists, where NAME is the cluster's name.
 
     \b
     Examples:
@@ -64,7 +70,7 @@ def command(
 
 
 def _of_pod(pod: str, folder: Path | None, kubeconfig: Path | None, context: str | None) -> Explanation:
-    """Those who run pods may not have the repository, so it is not needed."""
+    """Explain one pod. The repository is optional, because the people who run pods may not have it."""
     namespace, _, name = pod.partition("/")
     if not (namespace and name) or "/" in name:
         raise click.UsageError(f"write the pod as NAMESPACE/POD, as in default/{pod.strip('/')}")

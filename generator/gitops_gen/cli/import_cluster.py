@@ -24,21 +24,38 @@ from gitops_gen.support.words import counted
 
 @click.command("import")
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--live", is_flag=True, help="Read the objects from the management cluster, in place of files.")
-@click.option("--cluster", default="", metavar="NAME", help="The Cluster. Needed with --live, or if there are several.")
-@click.option("--namespace", default="", metavar="NS", help="Its namespace. Needed with --live.")
+@click.option("--live", is_flag=True, help="Read the objects from the management cluster, instead of from files.")
+@click.option(
+    "--cluster",
+    default="",
+    metavar="NAME",
+    help="The name of the Cluster to import. It is required with --live, or if the files hold several Clusters.",
+)
+@click.option("--namespace", default="", metavar="NS", help="The namespace of the Cluster. It is required with --live.")
 @kubectl_options
 @click.option(
-    "--output", type=click.Path(path_type=Path), metavar="DIR", help="The repository's folder.  [default: ./NAME]"
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder in which to create the repository.  [default: ./NAME]",
 )
-@click.option("--engine", metavar="E", help="argocd (default), flux or none.")
-@click.option("--repo-url", metavar="URL", help="Where you will push the repository.")
-@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Set any key to a YAML value.")
-@click.option("--no-git", is_flag=True, help="Neither initialise git nor commit.")
+@click.option(
+    "--engine", metavar="E", help="The engine that applies the repository: argocd (the default), flux or none."
+)
+@click.option("--repo-url", metavar="URL", help="The git URL to which you will push the repository.")
+@click.option(
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Set a key of cluster.yaml to a YAML value. You can repeat this option.",
+)
+@click.option("--no-git", is_flag=True, help="Do not initialise git or make a first commit.")
 def command(files: tuple[Path, ...], live: bool, cluster: str, namespace: str, **flags: Any) -> None:
-    """Make the repository of a Cluster API cluster that already runs. Its first sync replaces no machine.
+    """Create a repository for a Cluster API cluster that already runs.
 
-    It changes nothing in the cluster, and writes no Secret.
+    Each FILE is a file or a folder of the cluster's manifests. The command changes nothing in the cluster, and writes
+    no Secret. The repository's first sync replaces no machine.
 
     \b
     Examples:
@@ -50,7 +67,7 @@ def command(files: tuple[Path, ...], live: bool, cluster: str, namespace: str, *
     if live and not (cluster and namespace):
         raise click.UsageError("--live needs --cluster and --namespace")
     if not live and (flags["kubeconfig"] or flags["context"]):
-        raise click.UsageError("--kubeconfig and --context go with --live")
+        raise click.UsageError("--kubeconfig and --context can be used only with --live")
     kubectl = Kubectl(flags["kubeconfig"], flags["context"])
     given, sees_all = reading.from_cluster(kubectl, namespace, cluster) if live else (reading.from_files(files), True)
     selection = select(given, cluster, namespace, is_live=live, sees_all=sees_all)
@@ -69,7 +86,7 @@ def _report(selection: Selection, imported: importing.Imported, *, is_live: bool
         by_kind[manifest.identity.kind].append(manifest.identity.name)
     for name, reason in selection.left_out.items():
         by_reason[reason].append(f"{name.kind} {name.name}")
-    made = ["Machines, MachineSets and all else that controllers made stay with those controllers."] * is_live
+    made = ["Controllers keep managing the objects that they made, such as Machines and MachineSets."] * is_live
     secrets = (one for one in needed_secrets(created.generated.build) if one.cluster == "management")
     sections = {
         f"Kept in {where}/imported": [f"{kind}: {', '.join(names)}" for kind, names in by_kind.items()],

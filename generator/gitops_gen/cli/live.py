@@ -15,9 +15,16 @@ saved_objects = click.Path(dir_okay=False, path_type=Path)
 
 
 def kubectl_options(function: Callable[..., None]) -> Callable[..., None]:
-    function = click.option("--context", metavar="NAME", help="The context. Defaults to kubectl's.")(function)
+    function = click.option(
+        "--context",
+        metavar="NAME",
+        help="The kubeconfig context of the cluster to read. The default is the current context.",
+    )(function)
     kubeconfig = click.option(
-        "--kubeconfig", type=click.Path(path_type=Path), metavar="FILE", help="The kubeconfig. Defaults to kubectl's."
+        "--kubeconfig",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="The kubeconfig file of the cluster to read. The default is the file that kubectl uses.",
     )
     return kubeconfig(function)
 
@@ -27,5 +34,5 @@ def source_of(file: Path | None, kubeconfig: Path | None, context: str | None) -
     from gitops_gen.support.programs.kubectl import Kubectl
 
     if file and (kubeconfig or context):
-        raise click.UsageError("a file of objects needs no --kubeconfig and no --context")
+        raise click.UsageError("--kubeconfig and --context cannot be used with a file of saved objects")
     return FileSource(file) if file else LiveSource(Kubectl(kubeconfig, context))

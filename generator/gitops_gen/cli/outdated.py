@@ -18,11 +18,13 @@ from gitops_gen.support.words import counted
 @repository
 @format_option("text", "json")
 def command(root: Path, style: str) -> None:
-    """Compare each remote chart's version with the newest in its repository, and with the one that we recommend.
+    """Compare each remote chart's version with the recommended version and the newest version.
 
-    RECOMMENDED is the version that gitops-gen has for the cluster's minor of Kubernetes. LATEST may need a newer one.
-    An overlay or a blueprint from git is compared with the newest tag of its repository.
-    It changes nothing. If a repository does not answer, the others are still listed, and the exit code is 3.
+    RECOMMENDED is the chart version that gitops-gen has for the cluster's minor version of Kubernetes. LATEST is the
+    newest version in the chart's repository, and may need a newer Kubernetes. An overlay or a blueprint from git is
+    compared with the newest tag of its repository.
+
+    The command changes nothing. If a repository does not answer, the command still lists the others, and exits with 3.
 
     \b
     Examples:

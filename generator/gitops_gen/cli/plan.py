@@ -15,23 +15,32 @@ from gitops_gen.errors import CheckError
 from gitops_gen.plan import Level, plan, plan_against
 
 base_option = click.option(
-    "--base", default="HEAD", metavar="REF", show_default=True, help="The commit to compare with."
+    "--base",
+    default="HEAD",
+    metavar="REF",
+    show_default=True,
+    help="The commit whose output the plan is compared with.",
 )
 fail_on_option = click.option(
     "--fail-on",
     "limit",
     type=click.Choice(["safe", "disruptive", "destructive", "blocked"]),
     callback=lambda _context, _option, name: name and Level[name.upper()],
-    help="Exit 1 at this level or above. A blocked change always does, unless review.accept lists it.  "
-    "[default: review.failOn, or blocked]",
+    help="Exit with 1 if a change has this level or a higher one. A blocked change always fails the plan, "
+    "unless review.accept lists it.  [default: review.failOn, or blocked]",
 )
 
 
 @click.command("plan")
 @repository
 @base_option
-@click.option("--live", is_flag=True, help="Compare with what the management cluster has, in place of a commit.")
-@click.option("--against", type=saved_objects, metavar="FILE", help="The same, from objects that kubectl saved.")
+@click.option("--live", is_flag=True, help="Compare with the objects in the management cluster, instead of a commit.")
+@click.option(
+    "--against",
+    type=saved_objects,
+    metavar="FILE",
+    help="Compare with the objects that kubectl saved in FILE, instead of a commit.",
+)
 @kubectl_options
 @format_option("text", "markdown", "json")
 @fail_on_option
@@ -40,7 +49,7 @@ def command(
 ) -> None:
     """Predict what the working tree would do to the machines, compared with the output committed at --base.
 
-    Without --live it works offline. It writes nothing.
+    The command writes nothing. Without --live, it works offline.
 
     \b
     Examples:
@@ -52,7 +61,7 @@ def command(
     if has_base + live + bool(against) > 1:
         raise click.UsageError("give only one of --base, --live and --against")
     if any(access.values()) and not live:
-        raise click.UsageError("--kubeconfig and --context go with --live")
+        raise click.UsageError("--kubeconfig and --context can be used only with --live")
     result = plan_against(root, source_of(against, **access)) if live or against else plan(root, base)
     warn(result.warnings)
     if style == "json":

@@ -19,25 +19,25 @@ COLOURS = {
     Level.DESTRUCTIVE: "red",
     Level.BLOCKED: "magenta",
 }
-COMMENT_LIMIT = 60_000  # GitHub takes 65,536 characters
+COMMENT_LIMIT = 60_000  # GitHub allows 65,536 characters in a comment.
 _MOST_CAUSES = 6
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
-_CUT = "Cut to fit a comment. For all of it, run `gitops-gen plan`."
+_CUT = "This plan was cut to fit in a comment. To see the whole plan, run `gitops-gen plan`."
 _NOT_CERTAIN = "not certain"
-_PIECE = re.compile(r"[^`|]+|.")  # a code span could not hold these two alike in a table and outside it
+_PIECE = re.compile(r"[^`|]+|.")  # ` and | stay out of code spans, which treat them differently inside a table.
 _COMES_ALIVE = re.compile(r"://|www\.|@[-\w]|[#!][0-9]|\bGH-[0-9]|:[-+\w]+:", re.IGNORECASE)
 _STARTS_A_LIST = re.compile(r"^(?:(?=-)|[0-9]+(?=\.(?: |$)))")
 
 
 def verdict(level: Level, certain: bool) -> str:
-    """The word `safe` is kept for what a rule has shown to be so."""
+    """Return the label of a level. The label says `safe` only if a rule has shown that the change is safe."""
     if certain:
         return str(level)
     return f"{level}, {_NOT_CERTAIN}" if level > Level.SAFE else _NOT_CERTAIN
 
 
 def overall_verdict(changes: Sequence[Change], is_complete: bool = True) -> str:
-    """The highest level, which is not certain if any change of that level is not."""
+    """Return the label of the highest level. It says `not certain` if any change of that level is uncertain."""
     level = max((change.level for change in changes), default=Level.NONE)
     return verdict(level, is_complete and all(change.certain for change in changes if change.level == level))
 
@@ -49,16 +49,20 @@ def limited(causes: list[str], most: int | None) -> list[str]:
 def _acceptance(change: Change) -> list[str]:
     if not change.id:
         return []
-    return ["accepted by review.accept" if change.accepted else f"to go ahead, add {change.id} to review.accept"]
+    return [
+        "accepted by review.accept"
+        if change.accepted
+        else f"to make this change anyway, add {change.id} to review.accept"
+    ]
 
 
 def _to_check(change: Change) -> str:
-    """The label before it already says "check"."""
+    """Return the change's check without its first word, because the label before it already says "check"."""
     return change.check.removeprefix("Check ")
 
 
 def change_lines(change: Change, title: str, causes: list[str]) -> list[str]:
-    """A change as text: its verdict and title, and below them its causes and what the reviewer must do."""
+    """Return a change as lines of text: its verdict and title, then its causes and what the reviewer must do."""
     label = verdict(change.level, change.certain)
     colour = COLOURS[change.level if change.certain else max(change.level, Level.DISRUPTIVE)]
     details = [*causes, *([f"check: {_to_check(change)}"] if change.check else []), *_acceptance(change)]
@@ -70,7 +74,7 @@ def indented(detail: str) -> str:
 
 
 def change_row(change: Change, causes: list[str], *clusters: str) -> str:
-    """A change as a row of a Markdown table. A fleet's table has a cell for the clusters."""
+    """Return a change as a row of a Markdown table. A fleet's table has one more cell, for the clusters."""
     why = [
         *map(_code_in_cell, causes),
         *([f"**Check:** {prose(_to_check(change))}"] if change.check else []),
@@ -89,7 +93,7 @@ def one_line(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """Markdown that shows the text, and does nothing else there or on a terminal.
+    """Return Markdown that shows `text` literally, with no effect on a git host or a terminal.
 
     Git hosts find links, mentions and emoji after they have removed the backslashes, so only a code span stops those.
     """
@@ -109,7 +113,7 @@ def section(title: str, lines: list[str]) -> list[str]:
 
 
 def _basis(plan: Plan) -> str:
-    return "git" if plan.is_from_git else "what runs"
+    return "git" if plan.is_from_git else "the live objects"
 
 
 def text(plan: Plan) -> str:
@@ -168,7 +172,7 @@ def cut_to_size(lines: list[str], room: int, notice: str = _CUT) -> list[str]:
 
 
 def code(text: str) -> str:
-    """A code span, in which Markdown shows any text as it is."""
+    """Return `text` as a code span, in which Markdown shows any text literally."""
     ticks = _fence(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 

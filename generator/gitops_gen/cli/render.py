@@ -13,7 +13,7 @@ from gitops_gen.errors import CheckError
 
 @click.command("render")
 @repository
-@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the output is not up to date.")
+@click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if the output is not up to date.")
 @render_options
 def command(root: Path, check: bool, force: bool, upgrade: bool, drop_retired: bool) -> None:
     """Bring rendered/, charts/ and the lock up to date with the repository's inputs.

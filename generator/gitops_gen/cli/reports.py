@@ -1,4 +1,4 @@
-"""Printing what `validate` and `verify` found."""
+"""The functions that print what `validate` and `verify` found."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def summary(report: Report) -> str:
 
 
 def _annotation(level: str, problem: Problem, root: Path, top: Path) -> str:
-    """A GitHub workflow command. Its paths start at `top`, the top of the work tree."""
+    """Return the problem as a GitHub workflow command, with its path relative to `top`, the top of the work tree."""
     place: dict[str, object] = {}
     if problem.at:
         file = os.path.relpath(root.resolve() / problem.at.file, top)

@@ -22,7 +22,7 @@ def command() -> None:
     "folder",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Read CRD files below DIR, with no download.",
+    help="Read the CRDs from the files below DIR, instead of downloading them.",
 )
 def pull(folder: Path | None) -> None:
     """Cache the CRDs of the pinned releases of Cluster API, its providers, Argo CD and Flux.

@@ -15,13 +15,16 @@ from gitops_gen.support import paths
 @click.command("set")
 @click.argument("assignments", metavar="KEY=VALUE...", nargs=-1, required=True)
 @click.option(
-    "--dir", "folder", type=click.Path(path_type=Path), help="The repository. Defaults to the one around you."
+    "--dir",
+    "folder",
+    type=click.Path(path_type=Path),
+    help="The repository's folder. The default is the repository that contains the current folder.",
 )
 def command(assignments: tuple[str, ...], folder: Path | None) -> None:
     """Change keys of cluster.yaml, and keep its comments.
 
-    KEY is a dotted path, in which an entry of nodes goes by its name. VALUE is YAML, and null deletes a value. If a
-    new value is wrong, the file stays as it is.
+    KEY is a dotted path, in which you refer to an entry of nodes by its name. VALUE is YAML, and null deletes a value.
+    If a new value is wrong, the command leaves the file unchanged.
 
     \b
     Examples:
@@ -32,6 +35,6 @@ def command(assignments: tuple[str, ...], folder: Path | None) -> None:
     result = update(root, [Setting.parse(text, "set") for text in assignments])
     warn(result.warnings)
     if result.is_changed:
-        click.echo(f"Changed {paths.CONFIG_FILE}. To see what that does, run: gitops-gen plan")
+        click.echo(f"Changed {paths.CONFIG_FILE}. To see what the change does to the cluster, run: gitops-gen plan")
     else:
         click.echo(f"{paths.CONFIG_FILE} has these values already.")

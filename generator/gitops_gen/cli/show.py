@@ -18,7 +18,7 @@ from gitops_gen.support.yamlio.node import child_key
 
 @click.group("show")
 def command() -> None:
-    """Print what the repository's inputs add up to.
+    """Print the configuration, or what follows from it, such as the nodes, add-ons, images and Secrets.
 
     \b
     Examples:
@@ -33,9 +33,9 @@ def command() -> None:
 @command.command("config")
 @repository
 @format_option("text", "json")
-@click.option("--origins", is_flag=True, help="Say which layer set each value.")
+@click.option("--origins", is_flag=True, help="Print the file and line that set each value.")
 def show_config(root: Path, style: str, origins: bool) -> None:
-    """Print the configuration: every layer merged, with its defaults."""
+    """Print the configuration, with every layer merged and the defaults filled in."""
     settings = specified(root).config
     data = _given(settings.own_keys if settings.origin == "generated" else keys_in_effect(settings))
     rows = list(_origins(data, settings, ())) if origins else []
@@ -50,7 +50,7 @@ def show_config(root: Path, style: str, origins: bool) -> None:
 
 
 def _given(data: Any) -> Any:
-    """`data` without the keys that nothing has set. Helm's values are as written: a null there counts."""
+    """Return `data` without the keys that nothing has set. Helm values stay as written, because a null counts there."""
     if isinstance(data, dict):
         fields = {key: value if key == "values" else _given(value) for key, value in data.items()}
         return {key: value for key, value in fields.items() if value not in (None, [], {})}
@@ -88,9 +88,12 @@ def show_nodes(root: Path, style: str) -> None:
 @command.command("static-pods")
 @repository
 @format_option("text", "json")
-@click.option("--diff", is_flag=True, help="Print only what differs from stock kubeadm.")
+@click.option("--diff", is_flag=True, help="Print only the differences from the pods that kubeadm writes by default.")
 def show_static_pods(root: Path, style: str, diff: bool) -> None:
-    """Run real kubeadm on the control-plane configuration, and print the pods that it writes."""
+    """Print the control plane's static pods.
+
+    The command runs real kubeadm on the control-plane configuration, and prints the pods that kubeadm writes.
+    """
     from gitops_gen.cli.show_static_pods import show
 
     show(root, style, diff)
@@ -100,9 +103,10 @@ def show_static_pods(root: Path, style: str, diff: bool) -> None:
 @repository
 @format_option("text", "json")
 def show_secrets(root: Path, style: str) -> None:
-    """Print each Secret that must exist and is not in git, and the command that creates it.
+    """Print each Secret that must exist and is not in git.
 
-    A command reads each key from a file of that name, which should have no line break at its end.
+    Each Secret comes with the command that creates it. That command reads a key's value from a file that is named after
+    the key. The file should not end in a line break.
     """
     from gitops_gen.cli.show_secrets import show
 
@@ -113,7 +117,10 @@ def show_secrets(root: Path, style: str) -> None:
 @repository
 @format_option("text", "json")
 def show_addons(root: Path, style: str) -> None:
-    """Print the add-ons that are on, and those that the catalogue offers to this cluster."""
+    """Print the add-ons that are on, and those on offer.
+
+    The add-ons on offer are those of the catalogue that this cluster can turn on.
+    """
     from gitops_gen.cli import show_inventory
 
     show_inventory.show_addons(root, style)
@@ -123,7 +130,10 @@ def show_addons(root: Path, style: str) -> None:
 @repository
 @format_option("text", "json")
 def show_charts(root: Path, style: str) -> None:
-    """Print a line for each remote chart: its name, its version, its source, and its target in charts.mirror."""
+    """Print a line for each remote chart.
+
+    A line has the chart's name, its version, its source, and its target in charts.mirror.
+    """
     from gitops_gen.cli import show_inventory
 
     show_inventory.show_charts(root, style)
@@ -133,9 +143,10 @@ def show_charts(root: Path, style: str) -> None:
 @repository
 @format_option("text", "json")
 def show_images(root: Path, style: str) -> None:
-    """Print a line for each image that the cluster pulls: its source, and its target if images.mirror is set.
+    """Print a line for each image that the cluster pulls.
 
-    What may be missing from the list goes to standard error.
+    A line has the image's source, and its target if images.mirror is set. Notes about images that may be missing from
+    the list go to standard error.
 
     \b
     Example:

@@ -25,7 +25,7 @@ def show_addons(root: Path, style: str) -> None:
     if available := [(one.name, one.version, one.description) for one in offered if not one.unavailable]:
         click.echo()
         print_table(("ON OFFER", "VERSION", "WHAT IT GIVES"), available)
-        click.echo("\nTurn one on with: gitops-gen set addons.NAME.enabled=true")
+        click.echo("\nTo turn an add-on on, run: gitops-gen set addons.NAME.enabled=true")
     for one in (one for one in offered if one.unavailable):
         click.echo(f"{one.name} is not on offer, because {one.unavailable}.")
 
@@ -53,8 +53,13 @@ def show_images(root: Path, style: str) -> None:
         return
     for source, target in pairs:
         click.echo(printable(f"{source} {target}" if prefix else source))
-    notes = [f"{image} is pulled from outside the mirror. Give its chart or manifest the target." for image in outside]
+    notes = [
+        f"{image} is pulled from outside the mirror. Set the image's target in the chart or manifest that uses it."
+        for image in outside
+    ]
     if names := ", ".join(found.unread_charts):
-        notes.append(f"These charts are not vendored, so their images may be missing: {names}. Run: gitops-gen vendor")
+        notes.append(
+            f"These charts are not vendored, so the list may lack their images: {names}. Run: gitops-gen vendor"
+        )
     for note in (*found.notes, *notes):
         click.echo(printable(note), err=True)

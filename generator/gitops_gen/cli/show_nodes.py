@@ -83,4 +83,4 @@ def _control_plane_notes(pool: Data, layout: Data) -> list[str]:
 def _count(part: Data) -> str:
     if limits := part["autoscale"]:
         return counted_range(limits["min"], limits["max"], "machine")
-    return "its size is not set here" if part["replicas"] is None else counted(part["replicas"], "machine")
+    return "no size is set in cluster.yaml" if part["replicas"] is None else counted(part["replicas"], "machine")

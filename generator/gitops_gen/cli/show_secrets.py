@@ -29,5 +29,5 @@ def show(root: Path, style: str) -> None:
         click.echo("This cluster needs no Secret from you.")
     if unread:
         click.echo(
-            f"These charts are not vendored, so Secrets that their pods need may be missing: {', '.join(unread)}."
+            f"These charts are not vendored, so the list may lack Secrets that their pods need: {', '.join(unread)}."
         )

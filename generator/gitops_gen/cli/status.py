@@ -19,25 +19,36 @@ from gitops_gen.review.live.status import Status, status_of
 from gitops_gen.review.live.status.model import state_name
 
 PAUSE_SECONDS = 10
-_TRIES = 3  # while it waits, a cluster may fail to answer so many times in a row
+_TRIES = 3  # --wait gives up when the cluster fails to answer this many times in a row.
 from_option = click.option(
-    "--from", "file", type=saved_objects, metavar="FILE", help="Read objects that kubectl saved."
+    "--from",
+    "file",
+    type=saved_objects,
+    metavar="FILE",
+    help="Read the objects that kubectl saved in FILE, instead of the management cluster.",
 )
 
 
 @click.command("status")
 @repository
 @from_option
-@click.option("--wait", is_flag=True, help="Follow the cluster until it is in sync or held.")
 @click.option(
-    "--timeout", type=click.IntRange(0), default=3600, show_default=True, metavar="SECONDS", help="How long to wait."
+    "--wait", is_flag=True, help="Keep checking until the cluster is in sync or held, or until --timeout has passed."
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(0),
+    default=3600,
+    show_default=True,
+    metavar="SECONDS",
+    help="The longest time for which --wait keeps checking.",
 )
 @kubectl_options
 @format_option("text", "json")
 def command(root: Path, file: Path | None, wait: bool, timeout: int, style: str, **access: Any) -> None:
-    """Say whether the rendered output has arrived, and what holds it up if it has not.
+    """Say whether the rendered output has arrived in the running cluster, and what holds it up if it has not.
 
-    It only reads, from the management cluster. It exits with 0 if the cluster is in sync, and otherwise with 1.
+    The command only reads from the management cluster. It exits with 0 if the cluster is in sync, and otherwise with 1.
 
     \b
     Examples:
@@ -45,7 +56,7 @@ def command(root: Path, file: Path | None, wait: bool, timeout: int, style: str,
       git push && gitops-gen status --wait --timeout 1800
     """
     if wait and file:
-        raise click.UsageError("a file does not change, so --wait does not go with --from")
+        raise click.UsageError("--wait cannot be used with --from, because a file of saved objects does not change")
 
     def look() -> Status:
         return status_of(root, source_of(file, **access))
@@ -59,7 +70,10 @@ def command(root: Path, file: Path | None, wait: bool, timeout: int, style: str,
 
 
 def _followed(look: Callable[[], Status], seconds: int) -> Status:
-    """A failure does not end the wait, because the engines and Cluster API try again."""
+    """Return the status once the cluster is in sync or held, or once `seconds` have passed.
+
+    A failing cluster does not end the wait, because the engines and Cluster API try again.
+    """
     started, shown, failures, status = time.monotonic(), "", 0, look()
     while status.stage not in (Stage.IN_SYNC, Stage.HELD):
         passed, first = time.monotonic() - started, status.findings[0]

@@ -12,14 +12,16 @@ from gitops_gen.scaffold.vendor import vendor
 
 @click.command("vendor")
 @repository
-@click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
-@click.option("--only", metavar="NAME", multiple=True, help="Pull only this add-on's chart. It can be repeated.")
-@click.option("--update", is_flag=True, help="Pull only the charts that are vendored already, or must be.")
+@click.option("--force", is_flag=True, help="Overwrite generated files that were edited by hand, keeping copies.")
+@click.option(
+    "--only", metavar="NAME", multiple=True, help="Pull only this add-on's chart. You can repeat this option."
+)
+@click.option("--update", is_flag=True, help="Pull only the charts that are already vendored or that must be vendored.")
 def command(root: Path, force: bool, only: tuple[str, ...], update: bool) -> None:
-    """Copy every remote chart into charts/, and every folder from git into vendored/. Then pin them, and render.
+    """Copy every remote chart into charts/ and every folder from git into vendored/, pin them, and render.
 
-    From then on the chart's objects are in rendered/, where they are patched, checked and reviewed.
-    It signs in with the logins of `helm repo add` and `helm registry login`.
+    From then on each chart's objects are in rendered/, where they are patched, checked and reviewed. The command signs
+    in with the logins of `helm repo add` and `helm registry login`.
 
     \b
     Examples:
@@ -35,4 +37,4 @@ def command(root: Path, force: bool, only: tuple[str, ...], update: bool) -> Non
         click.echo(printable(f"{folder} is {source.git} at {source.ref}, commit {source.commit}"))
     for deliverable in outcome.generated.build.deliverables:
         if deliverable.secret_values and not (only or update):
-            click.echo(f"The chart of {deliverable.name} stays a reference, because Flux reads its valuesFrom.")
+            click.echo(f"The chart of {deliverable.name} is not vendored, because Flux reads its valuesFrom.")

@@ -17,13 +17,13 @@ from gitops_gen.review.verify import verify
 @click.command("verify")
 @repository
 @click.option(
-    "--base", metavar="REF", help="Apply this commit's output first, so that the change is judged as an update."
+    "--base", metavar="REF", help="Apply this commit's output first, so that the new output is tested as an update."
 )
 @format_option("text", "json", "github")
 def command(root: Path, base: str | None, style: str) -> None:
     """Apply the output to throw-away API servers, and run kubeadm and kube-scheduler on its configuration.
 
-    It needs no Docker and no cluster. Everything listens on loopback, and your kubeconfig is not read.
+    The command needs no Docker and no cluster. Every server listens on loopback, and your kubeconfig is not read.
 
     \b
     Examples:

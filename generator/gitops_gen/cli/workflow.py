@@ -14,11 +14,15 @@ from gitops_gen.scaffold import workflow
 
 @click.command("workflow")
 @repository
-@click.option("--file", type=click.Path(dir_okay=False, path_type=Path), help="The workflow, if you have moved it.")
+@click.option(
+    "--file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The path of the workflow file, if you have moved the file.",
+)
 def command(root: Path, file: Path | None) -> None:
-    """Merge the CI workflow of this gitops-gen into the repository's, and keep your edits.
+    """Update the repository's CI workflow to that of this version of gitops-gen, and keep your edits.
 
-    Where both have changed the same lines, the file gets conflict markers, and the exit code is 1.
+    If you and gitops-gen have changed the same lines, the file gets conflict markers, and the command exits with 1.
 
     \b
     Examples:
@@ -30,9 +34,13 @@ def command(root: Path, file: Path | None) -> None:
 def report(taken: workflow.Taken, *, err: bool = False) -> None:
     name, original = map(os.path.relpath, (taken.file, workflow.original_of(taken.file)))
     if taken.state == "conflicts":
-        hint = f"keep the lines that you want, remove the markers, and commit the file with {original}"
-        raise CheckError(Problem("your lines and the new ones are both in this file", Location(name), hint=hint))
+        hint = f"Keep the lines that you want, remove the conflict markers, and commit the file with {original}."
+        raise CheckError(
+            Problem("your edits conflict with the new workflow, so this file now holds both", Location(name), hint=hint)
+        )
     done = f"{name} is up to date." if taken.state == "unchanged" else f"{taken.state.capitalize()} {name}."
     click.echo(printable(f"{done} Commit it with {original}, which the next merge needs."), err=err)
     if taken.state == "created" and taken.file.name.endswith(".gitlab-ci.yml") and taken.file.name[0] != ".":
-        click.echo(printable(f"To run it, add this to .gitlab-ci.yml: include: [{taken.file.name}]"), err=err)
+        click.echo(
+            printable(f"To run the workflow, add this line to .gitlab-ci.yml: include: [{taken.file.name}]"), err=err
+        )

@@ -1,4 +1,4 @@
-"""What a repository's first commit takes: what gitops-gen wrote, and the inputs that it was rendered from."""
+"""A repository's first commit, which takes what gitops-gen wrote and the inputs that it was rendered from."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _CHART_SETTINGS = (".helmignore", ".gitignore", ".gitattributes")
 
 
 def make(root: Path, generated: Generated, copied: Iterable[str] = ()) -> None:
-    """Anything else in the folder, such as a kubeconfig, stays out. `copied` are the user's files that we put there."""
+    """Make the first commit. Any other file in the folder, such as a kubeconfig, stays out of it.
+
+    `copied` are the user's files that gitops-gen copied into the folder.
+    """
     config = generated.build.config
     # A global ignore file must not drop the lock or a chart.
     ours = {paths.CONFIG_FILE, paths.INHERITED_FILE, *_skeleton(Blueprint.bundled())}

@@ -1,4 +1,4 @@
-"""Converting a kind configuration into a cluster.yaml."""
+"""The conversion of a kind configuration into a cluster.yaml."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _HEAD = "# Converted from a kind configuration.\n" + "".join(f"# {line}\n" for l
 
 
 def convert(path: Path) -> tuple[str, list[Problem]]:
-    """The text of a cluster.yaml, and a warning for everything that cannot carry over."""
+    """Return the text of a cluster.yaml, and a warning for each setting that cannot be carried over."""
     source = yamlio.read_mapping_file(path, str(path))
     _check_format(source)
     reader = Reader()
@@ -60,12 +60,18 @@ def convert(path: Path) -> tuple[str, list[Problem]]:
 def _check_format(source: Node) -> None:
     version, kind = source.text_at("apiVersion"), source.text_at("kind")
     if version.startswith("gitops-gen/"):
-        raise InputError(source.problem("this is a gitops-gen file already", "give it to --config", ("apiVersion",)))
+        raise InputError(
+            source.problem(
+                "this file is already a gitops-gen configuration", "Pass the file to --config instead.", ("apiVersion",)
+            )
+        )
     if version not in _KINDS:
-        hint = f"expected one of: {', '.join(_KINDS)}"
-        raise InputError(source.problem("this is not a kind configuration", hint, ("apiVersion",)))
+        hint = f"The apiVersion of a kind configuration is one of: {', '.join(_KINDS)}"
+        raise InputError(source.problem("this file is not a kind configuration", hint, ("apiVersion",)))
     if kind not in _KINDS.values():
-        raise InputError(source.problem(f"expected {_KINDS[version]}, found {kind or 'nothing'}", path=("kind",)))
+        raise InputError(
+            source.problem(f"the kind must be {_KINDS[version]}, but it is {kind or 'not set'}", path=("kind",))
+        )
 
 
 def _name(reader: Reader, node: Node | None) -> str:
@@ -94,7 +100,7 @@ def _subnet(reader: Reader, node: Node | None, default: str) -> str:
     try:
         ranges = [ipaddress.ip_network(part.strip(), strict=False) for part in written.split(",")]
     except ValueError:
-        reader.refuse(node, "this is not an address range")
+        reader.refuse(node, "this value is not an address range", f"Write a range such as {default}.")
         return default
     kept = next((str(one) for one in ranges if one.version == 4), default)
     if len(ranges) > 1 or ranges[0].version != 4:

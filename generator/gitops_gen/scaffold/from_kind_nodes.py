@@ -1,4 +1,4 @@
-"""kind lists machines one by one. Those that are alike become a pool."""
+"""The conversion of kind's nodes. kind lists machines one by one, and machines that are alike become a pool."""
 
 from __future__ import annotations
 
@@ -40,21 +40,29 @@ class _Machines:
 
 
 class Nodes(NamedTuple):
-    """A value that came from a patch is a node, so that it can still get a note."""
+    """The settings that kind's nodes convert to.
 
-    version: str | None  # if the images name one
+    A value that came from a patch is still a YAML `Node`, so that a later note can point at its line.
+    """
+
+    version: str | None  # the version of Kubernetes, if the images name one
     entries: list[Entry]
-    kubelet_args: dict[str, Any]  # of every machine
+    kubelet_args: dict[str, Any]  # the flags that every machine gets
     components: dict[str, Flags]
-    is_schedulable: bool  # because a patch has taken the control plane's taint away
+    is_schedulable: bool  # whether a patch has removed the control plane's taint
 
 
 def convert_nodes(reader: Reader, node: Node | None, shared: list[KindPatch], gates: dict[str, str]) -> Nodes:
-    """`shared` are the patches for every node, and `gates` is kind's own flag for every kubelet."""
+    """Convert kind's `nodes` into entries of cluster.yaml.
+
+    `shared` are the patches for every node, and `gates` is the feature-gates flag that kind gives every kubelet.
+    """
     listed = [_read(reader, item) for item in reader.items(node)]
     for one in listed:
         if one.role == "external-etcd":
-            hint = "Cluster API makes no etcd machines; to use your own, add an external-etcd entry with endpoints"
+            hint = (
+                "Cluster API makes no etcd machines. To use your own etcd, add an external-etcd entry with endpoints."
+            )
             reader.note(one.source, "not carried over: etcd runs on the control plane", hint)
         elif one.role == "external-load-balancer" and any(
             [one.image, one.labels, one.mounts, one.patches, one.count != 1]
@@ -104,7 +112,7 @@ def _parts(flag: Node | None) -> list[Node]:
 
 
 def _with_gates(gates: str, flags: Flags) -> dict[str, Any]:
-    """A kubelet's own gates add to those that it has anyway."""
+    """Return `flags` with the kubelet's own feature gates added to `gates`, which every kubelet has."""
     if not (own := flags.get(_GATES)):
         return {**flags, _GATES: gates} if gates else dict(flags)
     values = dict(pair.partition("=")[::2] for pair in f"{gates},{own.text}".split(",") if pair)
@@ -116,7 +124,7 @@ def _is_default_taint(taint: Node) -> bool:
 
 
 def _text(data: Any) -> Any:
-    """Settings without the places that they came from, for comparing them."""
+    """Return the settings without the places that they came from, so that they can be compared."""
     if isinstance(data, dict):
         return {key: _text(value) for key, value in data.items()}
     return [_text(item) for item in data] if isinstance(data, list) else data.text if isinstance(data, Node) else data
@@ -126,10 +134,10 @@ def _read(reader: Reader, item: Node) -> _Machines:
     fields = reader.fields(item, "role", "replicas", "image", "labels", "extraMounts", *from_kind_patches.KEYS)
     role = reader.text(fields.get("role")) or "control-plane"
     if role not in ROLES:
-        reader.refuse(fields["role"], "kind has no such role", did_you_mean(role, ROLES))
+        reader.refuse(fields["role"], f"kind has no role called {role}", did_you_mean(role, ROLES))
     count = reader.text(fields.get("replicas")) or "1"
     if not re.fullmatch("[0-9]{1,3}", count):
-        reader.refuse(fields["replicas"], "expected a whole number from 0 to 999")
+        reader.refuse(fields["replicas"], "the value must be a whole number from 0 to 999")
         count = "1"
     image = fields["image"] if reader.text(fields.get("image")) else None
     mounts = [_mount(reader, mount) for mount in reader.items(fields.get("extraMounts"))]
@@ -169,12 +177,19 @@ def _cluster_version(machines: list[_Machines]) -> Version | None:
 
 
 def _image(reader: Reader, image: Node | None, version: Version | None) -> str | None:
-    """An image that the version would pick anyway is left out, so that an upgrade is one edit."""
+    """Return the image to write into cluster.yaml, if any.
+
+    An image that the version would pick anyway is left out, so that an upgrade is one edit.
+    """
     if image is None:
         return None
     own, used = _version_of(image), version or DEFAULT_KUBERNETES
     if own is None:
-        reader.note(image, f"its tag names no version, so it is taken to hold {used}", "if not, set kubernetesVersion")
+        reader.note(
+            image,
+            f"its tag names no version, so it is taken to hold {used}",
+            "If the image holds another version of Kubernetes, set kubernetesVersion to that version.",
+        )
     elif own != version:
         reason = f"Cluster API cannot run {own}" if own < OLDEST_KUBERNETES else "a cluster has one version"
         reader.note(image, f"not carried over: {reason}, so these machines get {used}")

@@ -1,4 +1,4 @@
-"""kind's patches of kubeadm's configuration, as the flags, labels and taints that cluster.yaml has for them."""
+"""The conversion of kind's kubeadm patches into the flags, labels and taints of cluster.yaml."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from gitops_gen.support.yamlio import Node
 KEYS = ("kubeadmConfigPatches", "kubeadmConfigPatchesJSON6902", "kubeadmConfigPatchesJson6902")
 CLUSTER, INIT, JOIN, KUBELET = "ClusterConfiguration", "InitConfiguration", "JoinConfiguration", "KubeletConfiguration"
 _HEAD = ("apiVersion", "kind", "metadata")
-_ELSEWHERE = "set it on the kubeadm templates through patches/"
+_ELSEWHERE = "To keep this setting, apply it to the kubeadm templates with a patch in patches/."
 # The fields of KubeletConfiguration that have a flag of the same meaning.
 _KUBELET_FLAGS = {
     "allowedUnsafeSysctls": "allowed-unsafe-sysctls",
@@ -41,12 +41,12 @@ Flags = dict[str, Node]  # each value has the place of its patch
 class KindPatch(NamedTuple):
     kind: str
     body: Node
-    appends: bool = False  # its one list gets longer, where a merge patch would replace it
+    appends: bool = False  # whether the patch adds to its one list, which a merge patch would replace
 
 
 @dataclass
 class KindSettings:
-    """What some patches add up to."""
+    """The combined settings of several patches."""
 
     kubelet: Flags = field(default_factory=dict)
     taints: list[Node] | None = None  # None leaves kubeadm's default
@@ -54,7 +54,7 @@ class KindSettings:
 
 
 def read_patches(reader: Reader, fields: dict[str, Node]) -> list[KindPatch]:
-    """Those of the cluster or of one node, in the order in which kind applies them."""
+    """Return the patches of the cluster or of one node, in the order in which kind applies them."""
     patches = [
         KindPatch(body.text_at("kind"), body)
         for item in reader.items(fields.get(KEYS[0]))
@@ -73,7 +73,7 @@ def read_patches(reader: Reader, fields: dict[str, Node]) -> list[KindPatch]:
 
 
 def apply(reader: Reader, patches: list[KindPatch], *kinds: str) -> KindSettings:
-    """What the patches of these kinds set. Each other field of theirs gets a note."""
+    """Return the settings that the patches of these `kinds` make. Each field that cannot be converted gets a note."""
     result = KindSettings()
     for patch in (patch for patch in patches if patch.kind in kinds):
         for key, node in patch.body.fields.items():
@@ -85,7 +85,7 @@ def apply(reader: Reader, patches: list[KindPatch], *kinds: str) -> KindSettings
             elif patch.kind == KUBELET and key in _KUBELET_FLAGS:
                 _kubelet_field(_KUBELET_FLAGS[key], node, result.kubelet)
             elif key not in _HEAD:
-                hint = "set the flag for it in kubeletArgs" if patch.kind == KUBELET else _ELSEWHERE
+                hint = "Set the matching flag in kubeletArgs." if patch.kind == KUBELET else _ELSEWHERE
                 reader.note(node, "not carried over", hint)
     return result
 
@@ -99,7 +99,7 @@ def _documents(reader: Reader, item: Node) -> list[Node]:
 
 
 def _placed(node: Node, item: Node, key: str) -> Node:
-    """A patch is one text in kind's file, so each of its values has the line of that."""
+    """Return `node` with every value placed at the line of `item`, because a patch is one string in kind's file."""
     if isinstance(node.value, dict):
         return Node({name: _placed(child, item, f"{key}.{name}") for name, child in node.value.items()}, item.at, key)
     if isinstance(node.value, list):
@@ -132,7 +132,7 @@ def _component(reader: Reader, component: Component, node: Node, flags: Flags) -
     _set_flags(reader, node, flags)
     for name, value in list(flags.items()):
         if value.text.startswith("/") and not is_mounted({}, component, value.text):
-            hint = "mount it with controlPlane.patches, and then set the flag in extraArgs"
+            hint = "Mount the path with controlPlane.patches, and then set the flag in extraArgs."
             reader.note(flags.pop(name), f"not carried over: {value.text} is not mounted into {component.pod}", hint)
 
 
@@ -149,7 +149,7 @@ def _registration(reader: Reader, node: Node, appends: bool, result: KindSetting
 
 
 def _set_flags(reader: Reader, node: Node, flags: Flags) -> None:
-    """kubeadm's v1beta3 has a map of flags, and v1beta4 a list of `name` and `value`."""
+    """Add the flags in `node` to `flags`. kubeadm's v1beta3 has a map, and v1beta4 a list of `name` and `value`."""
     if isinstance(node.value, list):
         pairs = [
             (item.text_at("name"), item.get("value") or replace(item, value="", quoted=True)) for item in node.items

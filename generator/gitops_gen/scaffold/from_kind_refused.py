@@ -1,4 +1,4 @@
-"""kind passes any flag on. One that cluster.yaml would refuse gets a note, so that the conversion still succeeds."""
+"""The removal of flags that kind accepts and cluster.yaml refuses. Each gets a note, and the conversion succeeds."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ from gitops_gen.support.yamlio import Node
 
 
 def without_refused(reader: Reader, settings: dict[str, Any]) -> Any:
-    """`settings` as plain data. Its values that came from patches are nodes, and are left out if they are refused."""
+    """Return `settings` as plain data, without the values that cluster.yaml would refuse.
+
+    Only a value that came from a patch, which `settings` holds as a `Node`, can be left out.
+    """
     patched: dict[Location, Node] = {}
     written = _as_node(settings, patched)
     refused = set()
@@ -30,7 +33,7 @@ def without_refused(reader: Reader, settings: dict[str, Any]) -> Any:
 
 
 def _as_node(data: Any, patched: dict[Location, Node]) -> Node:
-    """Each patched value gets a place of its own, by which a problem leads back to it."""
+    """Return `data` as a `Node`. Each patched value gets a place of its own, so that a problem leads back to it."""
     if isinstance(data, Node):
         patched[place := Location("", len(patched) + 1)] = data
         return Node.of(data.text, place)

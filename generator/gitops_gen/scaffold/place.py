@@ -20,24 +20,28 @@ from gitops_gen.support.yamlio import Node
 
 class Site(NamedTuple):
     root: Path
-    top: Path | None  # of the git repository around it, which may be a fresh clone at `root`
-    work_tree: Path | None  # the same, unless we are to make the first commit
+    top: Path | None  # the top of the git repository around `root`, which may be a fresh clone at `root`
+    work_tree: Path | None  # the same as `top`, but None if gitops-gen is to make the first commit
 
 
 def inspect(root: Path) -> Site:
     if root.exists() and not root.is_dir():
-        raise InputError(Problem(f"{root} is a file", hint="choose another folder with --output"))
+        raise InputError(Problem(f"{root} is a file", hint="Choose another folder with --output."))
     if root.exists() and (held := sorted(entry.name for entry in root.iterdir() if entry.name != ".git")):
         is_ours = "cluster.yaml" in held
-        hint = "to update it, run: gitops-gen render" if is_ours else "choose a new or empty folder with --output"
+        hint = (
+            "To update the repository in this folder, run: gitops-gen render"
+            if is_ours
+            else "Choose a new or empty folder with --output."
+        )
         raise InputError(Problem(f"{root} is not empty: it holds {held[0]}", hint=hint))
-    top = git.tracking_tree(root) if shutil.which("git") else None  # --no-git needs none
+    top = git.tracking_tree(root) if shutil.which("git") else None  # With --no-git, git need not be installed.
     is_fresh_clone = top == root.resolve() and not git.has_commits(root)
     return Site(root, top, None if is_fresh_clone else top)
 
 
 def derived_settings(site: Site, written: Node) -> Iterator[Setting]:
-    """The repository's address and our folder in it, where the user has not said."""
+    """Yield the `gitops.path`, `repoURL` and `revision` that git implies, where the user has not set them."""
     if site.top is None:
         return
     path = site.root.resolve().relative_to(site.top).as_posix()
@@ -55,5 +59,5 @@ def derived_settings(site: Site, written: Node) -> Iterator[Setting]:
 
 
 def branch_for(config: Config) -> str:
-    """The branch of the first commit: the one that the engine will follow."""
+    """Return the branch of the first commit, which is the branch that the engine will follow."""
     return branch_named(config.keys["gitops"]["revision"]) or "main"

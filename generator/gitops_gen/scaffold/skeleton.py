@@ -1,4 +1,4 @@
-"""The files that are written once and then belong to the user, by cookiecutter."""
+"""The skeleton: the files that cookiecutter writes once, and that then belong to the user."""
 
 from __future__ import annotations
 
@@ -28,10 +28,11 @@ _STARTS_WITH_JINJA = re.compile(rb"(\xef\xbb\xbf)?\s*" + _JINJA.pattern)
 
 
 def write(build: Build, root: Path, more: dict[str, Any] | None = None) -> None:
-    """Add the files that `root` lacks. One that renders to nothing is left out.
+    """Write the skeleton's files that `root` lacks. A file that renders to nothing is left out.
 
-    cookiecutter writes them one by one, because its `generate_files` would render an own blueprint outside the
-    sandbox, and the path of `root` as a template. It needs the working directory, so no thread may run meanwhile.
+    cookiecutter writes the files one by one, because its `generate_files` would render a user's blueprint outside the
+    sandbox, and would render the path of `root` as a template. This changes the working directory, so no other thread
+    may run meanwhile.
     """
     from cookiecutter.generate import generate_file
 
@@ -43,7 +44,13 @@ def write(build: Build, root: Path, more: dict[str, Any] | None = None) -> None:
     for template in blueprint.under(_FOLDER):
         name = template.removeprefix(f"{_FOLDER}/")
         if "{" in name or paths.is_generated(name) or name in (paths.LOCK_FILE, paths.CONFIG_FILE):
-            raise InputError(Problem("a skeleton cannot have a file of this name", Location(blueprint.label(template))))
+            raise InputError(
+                Problem(
+                    "a skeleton cannot have a file of this name",
+                    Location(blueprint.label(template)),
+                    hint="Rename or remove the file.",
+                )
+            )
         if (target := root / name).exists():
             continue
         source = blueprint.path(template)
@@ -61,7 +68,7 @@ def write(build: Build, root: Path, more: dict[str, Any] | None = None) -> None:
 
 
 def text_of(build: Build, name: str) -> str:
-    """One file of the skeleton, as a new repository would get it."""
+    """Return the text of one file of the skeleton, as a new repository would get it."""
     blueprint = build.config.blueprint
     with located_errors(blueprint.label(f"{_FOLDER}/{name}")):
         return (
@@ -80,7 +87,10 @@ def context_of(build: Build) -> dict[str, Any]:
 
 
 def _turned_off(spec: ClusterSpec) -> list[Addon]:
-    """Templates read only their charts' addresses. A fleet would otherwise work those out for each cluster."""
+    """Return the add-ons that are off.
+
+    Templates read only the addresses of their charts, so the result is cached for the clusters of a fleet to share.
+    """
     config = spec.config
     if config.blueprint is not Blueprint.bundled():
         return turned_off(config, spec.context)
@@ -92,7 +102,7 @@ def _turned_off(spec: ClusterSpec) -> list[Addon]:
 
 
 def _is_blank(name: str, content: bytes, context: dict[str, Any], environment: jinja2.Environment) -> bool:
-    """Whether the file gives only white space. It is rendered no further than its first word."""
+    """Return whether the file renders to white space alone. It is rendered no further than its first word."""
     if not _STARTS_WITH_JINJA.match(content):
         return not content.strip()
     return not any(part.encode().strip() for part in environment.get_template(name).generate(context))
@@ -100,7 +110,7 @@ def _is_blank(name: str, content: bytes, context: dict[str, Any], environment: j
 
 @functools.cache
 def _template_settings() -> dict[str, Any]:
-    """The bundled cookiecutter.json without its questions, which cluster.yaml has answered."""
+    """Return the bundled cookiecutter.json without its questions, which cluster.yaml has answered."""
     from cookiecutter.generate import generate_context
 
     declared = generate_context(str(paths.BLUEPRINTS / "cookiecutter.json"))["cookiecutter"]
@@ -119,7 +129,7 @@ class _SkeletonEnvironment(TextEnvironment):
         self.globals.update(blueprint.text_environment.globals)
 
     def from_string(self, source: Any, *_: Any, **__: Any) -> jinja2.Template:
-        """cookiecutter compiles each file's name. Ours hold no Jinja, so once is enough for a whole fleet."""
+        """Compile a file's name for cookiecutter. Names hold no Jinja, so each is compiled once for a whole fleet."""
         return _compiled_name(source)
 
 

@@ -1,4 +1,4 @@
-"""Changing keys in the cluster.yaml of a repository that exists."""
+"""`set`, which changes keys in the cluster.yaml of an existing repository."""
 
 from __future__ import annotations
 
@@ -26,7 +26,10 @@ class Result(NamedTuple):
 
 
 def update(root: Path, settings: Sequence[Setting]) -> Result:
-    """A new problem stops the edit. One that the file had before does not, so that it can be repaired key by key."""
+    """Write `settings` into cluster.yaml, or raise InputError if they cause a new problem.
+
+    A problem that the file had before does not stop the edit, so that the file can be repaired key by key.
+    """
     file = root / paths.CONFIG_FILE
     with files.exclusive(root):
         data, written = yamlio.read_bytes(file, file.name), layers.read_written(root)
@@ -45,7 +48,7 @@ def update(root: Path, settings: Sequence[Setting]) -> Result:
 
 
 def _judge(root: Path, written: Node) -> tuple[Sequence[Problem], Sequence[Problem]]:
-    """The errors and the warnings of a render with these settings."""
+    """Return the errors and the warnings that a render with these settings would give."""
     try:
         return [], pipeline.generate(root, written=written).warnings
     except InputError as error:
@@ -63,5 +66,5 @@ def _as_written(text: str) -> object:
 def _blueprint(root: Path, written: Node) -> Blueprint:
     try:
         return layers.blueprint_of(root, written)
-    except InputError:  # this edit may be what repairs the key
+    except InputError:  # This edit may be the one that repairs the key `blueprint`.
         return Blueprint.of(root)

@@ -1,4 +1,4 @@
-"""Pulling remote charts into charts/, and folders from git into vendored/, where they are checked and reviewed."""
+"""`vendor`, which pulls remote charts into charts/ and folders from git into vendored/, to be checked and reviewed."""
 
 from __future__ import annotations
 
@@ -39,11 +39,14 @@ class Puller:
         return replace(chart, files=self.pulled[key])
 
     def when_needed(self, wanted: Wanted) -> Chart | None:
-        """Only what could not be rendered otherwise."""
+        """Pull the chart only if the cluster could not be rendered without doing so."""
         return self.pull(wanted) if (wanted.must_be_vendored or wanted.pin) and not wanted.is_pinned else None
 
     def unless_intact(self, wanted: Wanted, only: Collection[str] = (), *, update: bool = False) -> Chart | None:
-        """`only` names the add-ons to pull. With `update`, a chart that is only referenced stays so if it can."""
+        """Pull the chart unless the repository has an intact copy.
+
+        `only` names the add-ons to pull. With `update`, a referenced chart stays referenced unless it must be vendored.
+        """
         chart, pin = wanted.chart, wanted.pin
         if (only and wanted.addon not in only) or (update and not (pin or wanted.must_be_vendored)):
             return None
@@ -53,12 +56,18 @@ class Puller:
         if replace(chart, files=found).digest == pin.digest:
             return None
         if (pulled := self.pull(wanted)).digest != pin.digest:
-            message = f"{wanted.repo} now serves other files as {chart.name} {chart.version} than the lock's digest"
-            hint = f"find out why; to accept them, remove charts.{wanted.addon} from the lock and vendor again"
+            message = (
+                f"the chart {chart.name} {chart.version} at {wanted.repo} no longer matches the digest in the lock"
+            )
+            hint = (
+                f"Find out why the chart changed. To accept the new files, remove charts.{wanted.addon} from the lock "
+                "and run: gitops-gen vendor"
+            )
             raise CheckError(Problem(message, key=f"addons.{wanted.addon}", hint=hint))
         if strangers := sorted(found.keys() - pulled.files.keys()):
             places = (Location(f"{chart.folder}/{name}") for name in strangers)
-            raise InputError(*(Problem("this is not part of the chart", at, hint="move it away") for at in places))
+            hint = f"Move the file out of {chart.folder}."
+            raise InputError(*(Problem("this file is not part of the chart", at, hint=hint) for at in places))
         return pulled
 
     def fetch(self, source: GitSource) -> tuple[str, dict[str, bytes]]:
@@ -93,7 +102,9 @@ def _check_names(root: Path, names: Collection[str]) -> None:
             raise InputError(Problem(message, hint=did_you_mean(name, remote)))
         if secret_values(spec.config, name):
             message = "Flux reads these values when it installs the chart, so the chart cannot be vendored"
-            raise InputError(spec.config.problem(("addons", name, "valuesFrom"), message, "leave it out of --only"))
+            raise InputError(
+                spec.config.problem(("addons", name, "valuesFrom"), message, f"Leave {name} out of --only.")
+            )
 
 
 def _download(wanted: Wanted) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""A newer CI workflow for a repository, merged with the user's edits of the one that it has."""
+"""The merge of a newer CI workflow with the user's edits to the workflow that a repository has."""
 
 from __future__ import annotations
 
@@ -22,21 +22,29 @@ class Taken(NamedTuple):
 
 
 def update(root: Path, file: Path | None = None) -> Taken:
-    """`file` is where the workflow is, if it was moved."""
+    """Merge the newest workflow into the repository's. `file` is the workflow's path, if the user has moved it."""
     build = pipeline.generate(root).build
     if not (name := FILES.get(build.config.keys["review"]["ci"])):
-        raise InputError(build.config.problem(("review", "ci"), "this repository has no CI", "choose github or gitlab"))
+        raise InputError(
+            build.config.problem(("review", "ci"), "this repository has no CI", "Set review.ci to github or gitlab.")
+        )
     first = git.file_in_first_commit(root, name, first_commit.message(build.config.name))
     return take(file or root / name, skeleton.text_of(build, name), first.decode(errors="replace"))
 
 
 def original_of(file: Path) -> Path:
-    """The workflow as gitops-gen last gave it, which tells the user's edits from ours. No git host runs it."""
+    """Return the path of the workflow as gitops-gen last generated it.
+
+    A merge needs this copy to tell the user's edits from the changes of gitops-gen. No git host runs it.
+    """
     return file.with_name(f"{file.name}.base")
 
 
 def take(file: Path, newest: str, first: str = "") -> Taken:
-    """`first` stands in for a missing original. With neither, every difference is a conflict."""
+    """Merge `newest` into `file`, and record it as the original for the next merge.
+
+    `first` stands in for a missing original. With neither, every difference is a conflict.
+    """
     original = original_of(file)
     for link in filter(Path.is_symlink, (file, original)):
         raise InputError(Problem("gitops-gen does not write through a symbolic link", Location(str(link))))
@@ -47,7 +55,7 @@ def take(file: Path, newest: str, first: str = "") -> Taken:
         yamlio.read_text(original, str(original)) if original.exists() else first,
     )
     merged, has_conflicts = (newest, False) if data is None else git.merged(own, base, newest)
-    with writing_to(file.parent, "fix that, and run the command again"):
+    with writing_to(file.parent, "Fix the cause, and run the command again."):
         file.parent.mkdir(parents=True, exist_ok=True)
         if data is None:
             file.write_text(merged, "utf-8")

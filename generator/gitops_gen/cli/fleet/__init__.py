@@ -30,7 +30,7 @@ from gitops_gen.scaffold.vendor import Puller
 
 @click.group("fleet")
 def command() -> None:
-    """Keep one repository per cluster, all from one fleet file.
+    """Manage one repository per cluster, all from one fleet file.
 
     \b
     Examples:
@@ -49,7 +49,7 @@ for module in (promote, show, status):
 @command.command("render")
 @selection
 @format_option("text", "json")
-@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the output is not up to date.")
+@click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if the output is not up to date.")
 @render_options
 def render(style: str, check: bool, force: bool, upgrade: bool, drop_retired: bool, **chosen: Any) -> None:
     """Create or update each cluster's repository under --output."""
@@ -66,14 +66,18 @@ def render(style: str, check: bool, force: bool, upgrade: bool, drop_retired: bo
 @command.command("vendor")
 @selection
 @format_option("text", "json")
-@click.option("--force", is_flag=True, help="Overwrite hand edits, keeping copies.")
-@click.option("--update", is_flag=True, help="Pull only the charts that are vendored already, or must be.")
+@click.option("--force", is_flag=True, help="Overwrite generated files that were edited by hand, keeping copies.")
+@click.option("--update", is_flag=True, help="Pull only the charts that are already vendored or that must be vendored.")
 def vendor(style: str, force: bool, update: bool, **chosen: Any) -> None:
-    """Vendor and render each cluster, and download each chart only once."""
+    """Vendor each cluster's remote charts and folders from git, and render.
+
+    Each chart is downloaded only once, however many clusters use it. The command runs in one process, whatever --jobs
+    says.
+    """
     puller = Puller()
     options = pipeline.Options(force, pull=functools.partial(puller.unless_intact, update=update))
     task = Writing(not chosen["no_git"], may_skip=False, options=options, fetch=puller.fetch)
-    _write(task, chosen | {"jobs": 1}, style)  # processes would not share their downloads
+    _write(task, chosen | {"jobs": 1}, style)  # Separate processes would not share their downloads.
 
 
 @command.command("validate")
@@ -92,7 +96,10 @@ def validate(style: str, **chosen: Any) -> None:
 @format_option("text", "markdown", "json")
 @fail_on_option
 def plan(base: str, style: str, limit: Level | None, **chosen: Any) -> None:
-    """Predict what a render would do to every cluster, with equal consequences together."""
+    """Predict what a render would do to every cluster.
+
+    A change that has the same effect on several clusters is listed once, with the names of those clusters.
+    """
     fleet = read_fleet(chosen["file"], chosen["output"])
     dropped = [] if chosen["group"] else dropped_clusters(fleet, base)
     results = _run(Planning(base), fleet, chosen, [one.name for one in dropped])
@@ -109,7 +116,10 @@ def plan(base: str, style: str, limit: Level | None, **chosen: Any) -> None:
     failing = [one for one in summary.all_plans if one.fails(limit)]
     if limit is None and (strict := [one.cluster for one in failing if not one.fails(Level.BLOCKED)]):
         click.echo(
-            printable(f"This plan fails, because of review.failOn in {plan_formats.name_list(strict)}."), err=True
+            printable(
+                f"This plan fails, because it reaches the level of review.failOn in {plan_formats.name_list(strict)}."
+            ),
+            err=True,
         )
     exit_with(results, CheckError.exit_code if failing else 0)
 
@@ -118,7 +128,7 @@ def plan(base: str, style: str, limit: Level | None, **chosen: Any) -> None:
 @fleet_file
 @output_option
 def take_workflow(file: Path, output: Path) -> None:
-    """Write the fleet's CI workflow, or merge a newer one with your edits."""
+    """Write the fleet's CI workflow, or merge a newer workflow with your edits."""
     single_workflow.report(workflow.update(read_fleet(file, output)))
 
 
@@ -135,6 +145,6 @@ def _write(task: Writing, chosen: dict[str, Any], style: str) -> None:
     for backup in [*(result.backup for result in results), bootstrap.write_bootstrap(fleet, force=task.options.force)]:
         print_backup(backup)
     if is_first and fleet.output.is_dir():
-        with contextlib.suppress(InputError):  # this fleet has no place for a workflow, or wants none
+        with contextlib.suppress(InputError):  # The fleet has no place for a workflow, or has no CI.
             single_workflow.report(workflow.update(fleet), err=True)
     exit_with(results)

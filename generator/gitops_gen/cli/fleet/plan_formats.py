@@ -24,7 +24,7 @@ from gitops_gen.support.words import counted
 
 _MOST_NAMES = 10
 _CAUSE_LIMITS = (None, 200, 50, 20, 6, 2)  # tried in turn, since a row with fewer causes is better than no row
-_CUT = "Cut to fit a comment. For all of it, run `gitops-gen fleet plan`."
+_CUT = "This plan was cut to fit in a comment. To see the whole plan, run `gitops-gen fleet plan`."
 
 
 def name_list(names: list[str]) -> str:
@@ -33,7 +33,7 @@ def name_list(names: list[str]) -> str:
 
 
 def _exceptions(names: list[str], among: list[str]) -> list[str] | None:
-    """Those of `among` that are not in `names`, if that is the shorter way to say who is meant."""
+    """Return the clusters of `among` that `names` lacks, or None unless `names` is a majority of `among`."""
     members = set(names)
     if 2 * len(members) <= len(among) or not members <= set(among):
         return None
@@ -41,7 +41,10 @@ def _exceptions(names: list[str], among: list[str]) -> list[str] | None:
 
 
 def _who(names: list[str], summary: Summary) -> str:
-    """`all` is every cluster that the fleet file has and this run took. Dropped clusters are always named."""
+    """Return the clusters as a list of names, as `all`, or as `all but` a list of names.
+
+    `all` means every cluster of the fleet file that this run selected. Dropped clusters are always named.
+    """
     others = _exceptions(names, summary.members)
     if others is None:
         return name_list(names)
@@ -90,7 +93,10 @@ def text(summary: Summary) -> str:
 
 
 def markdown(summary: Summary) -> str:
-    """The table has first claim on the room, but for up to a quarter each for the notes and the leftovers."""
+    """Return the plan as Markdown that fits in a comment.
+
+    The notes and the leftovers each reserve up to a quarter of the room, and the table has first claim on the rest.
+    """
     groups = summary.groups()
     verdict = overall_verdict([group.change for group in groups], is_complete=not summary.failed)
     blocks = [f"### Plan for the fleet: {verdict}", "A prediction from git."]

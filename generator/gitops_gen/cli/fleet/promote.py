@@ -18,10 +18,27 @@ from gitops_gen.support.words import counted
 @click.command("promote")
 @fleet_file
 @click.argument("keys", metavar="[KEY]...", nargs=-1)
-@click.option("--to", "wave", required=True, metavar="WAVE", help="The wave that gets the values.")
-@click.option("--output", type=folder, metavar="DIR", help="The folder of the repositories, whose own settings count.")
-@click.option("--if-healthy", is_flag=True, help="Refuse unless every cluster of the wave before is in sync.")
-@click.option("--from", "saved", type=saved_objects, metavar="FILE", help="For that, read objects that kubectl saved.")
+@click.option(
+    "--to", "wave", required=True, metavar="WAVE", help="The wave that receives the values of the wave before it."
+)
+@click.option(
+    "--output",
+    type=folder,
+    metavar="DIR",
+    help="The folder that holds the clusters' repositories. Without it, each cluster's own settings are ignored.",
+)
+@click.option(
+    "--if-healthy",
+    is_flag=True,
+    help="Change nothing unless every cluster of the previous wave is in sync. This option needs --output.",
+)
+@click.option(
+    "--from",
+    "saved",
+    type=saved_objects,
+    metavar="FILE",
+    help="With --if-healthy, read the objects that kubectl saved in FILE, instead of the management cluster.",
+)
 @kubectl_options
 def command(
     file: Path,
@@ -34,8 +51,9 @@ def command(
 ) -> None:
     """Give a wave the values of the wave before it.
 
-    With no KEY, those are the version of Kubernetes, the machine images and the versions of the add-ons. It edits only
-    the fleet file, and keeps its comments. If the plan blocks the step, it changes nothing and exits with 1.
+    Each KEY names a setting to copy. With no KEY, the command copies the version of Kubernetes, the machine images and
+    the versions of the add-ons. It edits only the fleet file, and keeps the file's comments. If the plan has a blocked
+    change, the command changes nothing and exits with 1.
 
     \b
     Examples:
@@ -47,15 +65,15 @@ def command(
     if if_healthy and not output:
         raise click.UsageError("--if-healthy needs --output, because it compares the clusters with their output")
     if (saved or any(access.values())) and not if_healthy:
-        raise click.UsageError("--from, --kubeconfig and --context go with --if-healthy")
+        raise click.UsageError("--from, --kubeconfig and --context can be used only with --if-healthy")
     done = promote(file, output, wave, keys, source_of(saved, **access) if if_healthy else None)
     warn(done.warnings)
     if not done.steps:
-        click.echo(printable(f"The wave {wave} already has what {done.source} has, so {file} is as it was."))
+        click.echo(printable(f"The wave {wave} already has the values of {done.source}, so {file} is unchanged."))
         return
     names = ", ".join(plan.cluster for plan in done.plans)
     lines = [f"The wave {wave} now has these values of {done.source}:", *(f"  {step}" for step in done.steps)]
-    lines.append(f"That reaches {counted(len(done.plans), 'cluster')}{names and ': '}{names}.\n")
+    lines.append(f"The change reaches {counted(len(done.plans), 'cluster')}{names and ': '}{names}.\n")
     click.echo(printable("\n".join(lines)))
     click.echo(plan_formats.text(Summary(done.plans, [], [])))
     click.echo("\nNext, run gitops-gen fleet render, and commit the fleet file with the output.")

@@ -1,4 +1,4 @@
-"""Running a task over a fleet, and printing what came of it."""
+"""The functions that run a task over a fleet and print its results."""
 
 from __future__ import annotations
 

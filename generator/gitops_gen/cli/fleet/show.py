@@ -26,7 +26,10 @@ _HEADS = ("CLUSTER", "GROUPS", "VERSION", "ADD-ONS")
 @group_option
 @format_option("text", "markdown", "json")
 def command(file: Path, output: Path, only: tuple[str, ...], group: str | None, style: str) -> None:
-    """Print each cluster's groups, its version of Kubernetes and its add-ons, as the settings have them."""
+    """Print each cluster's groups, version of Kubernetes and add-ons.
+
+    The values come from the settings, and not from the running clusters.
+    """
     fleet, clusters, exit_code = read_fleet(file, output), [], 0
     for member in fleet.in_group(group, fleet.select(only)):
         try:

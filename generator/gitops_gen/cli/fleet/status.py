@@ -20,13 +20,22 @@ from gitops_gen.fleet import read_fleet
 @output_option
 @only_option
 @group_option
-@click.option("--from", "saved", type=saved_objects, metavar="FILE", help="Read objects that kubectl saved.")
+@click.option(
+    "--from",
+    "saved",
+    type=saved_objects,
+    metavar="FILE",
+    help="Read the objects that kubectl saved in FILE, instead of the management cluster.",
+)
 @kubectl_options
 @format_option("text", "json")
 def command(
     file: Path, output: Path, only: tuple[str, ...], group: str | None, saved: Path | None, style: str, **access: Any
 ) -> None:
-    """Print a row for each cluster: whether its output has arrived. It exits with 1 unless all are in sync."""
+    """Say for each cluster whether its rendered output has arrived.
+
+    The command only reads from the management cluster. It exits with 1 unless every selected cluster is in sync.
+    """
     from gitops_gen.review.live.status import status_of
 
     source, fleet, clusters = source_of(saved, **access), read_fleet(file, output), []
@@ -39,7 +48,7 @@ def command(
             problem = {
                 "state": "absent",
                 "subject": "cluster",
-                "message": "It is not rendered. Run: gitops-gen fleet render",
+                "message": "The cluster is not rendered yet. Run: gitops-gen fleet render",
             }
             clusters.append({"cluster": member.name, "state": "absent", "pools": [], "problems": [problem]})
     if style == "json":

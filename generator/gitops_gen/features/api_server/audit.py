@@ -30,7 +30,7 @@ def template_names(config: Config) -> dict[str, Any]:
 
 
 def _own_policy(config: Config) -> tuple[Node, Obj] | None:
-    """Where it is written, and its data."""
+    """Return the node and the data of the user's own audit policy, or None if no such policy is in use."""
     keys, node = config.keys["controlPlane"]["audit"], config.source.get(*_AUDIT, "policy")
     if not (keys and keys["enabled"] and keys["policy"] and node):
         return None
@@ -38,7 +38,7 @@ def _own_policy(config: Config) -> tuple[Node, Obj] | None:
         return node, dict(keys["policy"])
     name = os.path.relpath(config.root / keys["policy"], config.root)
     if not (paths.is_inside(config.root, name) and (config.root / name).is_file()):
-        hint = "give the file's path from the folder of cluster.yaml, or write the policy here as a map"
+        hint = "Give the file's path from the folder of cluster.yaml, or write the policy here as a map."
         raise InputError(node.problem("there is no such file in the repository", hint))
     node = yamlio.read_mapping_file(config.root / name, name)
     reading = read(load_schema(config.blueprint, config.keys["provider"]["name"]), "gitops-gen.auditPolicy", node)
@@ -64,22 +64,28 @@ def policy_is_usable(config: Config) -> Iterator[Problem]:
     if not own:
         return
     node, policy = own
-    yield from too_long_for_a_file(config, (*_AUDIT, "policy"), _text(policy), "join rules that have the same level")
+    yield from too_long_for_a_file(
+        config, (*_AUDIT, "policy"), _text(policy), "Join the rules that have the same level."
+    )
     for index, rule in enumerate(policy["rules"]):
         if rule["nonResourceURLs"] and (rule["resources"] or rule["namespaces"]):
-            message = "a rule is either for nonResourceURLs or for resources, and the API server would not start"
-            yield node.problem(message, "split it into two rules", ("rules", index))
+            message = "this rule has nonResourceURLs beside resources or namespaces, so the API server would not start"
+            yield node.problem(message, "Split the rule into two rules.", ("rules", index))
         for number, entry in enumerate(rule["resources"]):
             path = ("rules", index, "resources", number)
             if entry["resourceNames"] and not entry["resources"]:
                 yield node.problem(
-                    "resourceNames needs resources, or the API server would not start", "list them", path
+                    "resourceNames needs resources, or the API server would not start",
+                    "List the resources that have these names.",
+                    path,
                 )
             if "/" in entry["group"]:
-                hint = f"write {entry['group'].partition('/')[0]}"
-                yield node.problem("a group has no version, and the API server would not start", hint, (*path, "group"))
+                hint = f"Write the group without its version: {entry['group'].partition('/')[0]}"
+                yield node.problem(
+                    "this group includes a version, so the API server would not start", hint, (*path, "group")
+                )
     if (leak := _rule_that_logs_secrets(policy["rules"])) is not None:
-        hint = "put this rule before it: {level: Metadata, resources: [{resources: [secrets]}]}"
+        hint = "Put the following rule before this one: {level: Metadata, resources: [{resources: [secrets]}]}"
         yield Advice(**vars(node.problem("this rule writes the data of Secrets to the log", hint, ("rules", leak))))
 
 
@@ -100,7 +106,7 @@ def _rule_that_logs_secrets(rules: list[Obj]) -> int | None:
 
 
 def keys_have_effect(config: Config) -> Iterator[Problem]:
-    """A flag takes the place of one of our defaults, but must not undo a key that the user wrote."""
+    """Refuse a flag that would override an audit key that the user wrote. A flag may override a default."""
     keys, flags = config.keys["controlPlane"]["audit"], config.flags_of("apiServer")
     if not keys:
         return
@@ -109,10 +115,13 @@ def keys_have_effect(config: Config) -> Iterator[Problem]:
         written = {"enabled": "audit-policy-file"} if "audit-policy-file" in flags else {}
     for key, flag in written.items():
         if config.is_written("controlPlane", "apiServer", "extraArgs", flag):
-            message, hint = f"the API server's flag {flag} would take the place of this", "keep one of the two"
+            message = f"the API server's flag {flag} would override this key"
+            hint = "Remove either the flag or this key."
         else:
-            message = "in the first edition, the overlay hardened has an audit log of its own"
-            hint = "set edition: 2, which replaces the cluster's machines, or remove this key"
+            message = (
+                "in the first edition, the overlay hardened has audit flags of its own, which would override this key"
+            )
+            hint = "Set edition: 2, which replaces the cluster's machines, or remove this key."
         yield config.problem((*_AUDIT, key), message, hint)
 
 

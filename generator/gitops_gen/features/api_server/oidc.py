@@ -18,7 +18,7 @@ _SERVICE_ACCOUNTS = "https://kubernetes.default.svc.cluster.local"
 
 
 def issuers(config: Config) -> list[tuple[tuple[str | int, ...], IssuerKeys]]:
-    """Each issuer, with the path at which it is written."""
+    """Return each issuer, with the path at which it is written."""
     written = config.keys["controlPlane"]["oidc"]
     if isinstance(written, list):
         return [((*_OIDC, index), issuer) for index, issuer in enumerate(written) if issuer]
@@ -38,9 +38,10 @@ def template_names(config: Config) -> dict[str, Any]:
 
 
 def _limits_anonymous(config: Config) -> bool:
-    """An overlay of ours gives way to the user's flags.
+    """Return whether the API server limits anonymous requests.
 
-    It also waits for one more minor, because a class syncs before its Cluster: during an upgrade, machines of the
+    If only a bundled overlay sets `limitAnonymous`, the user's authentication flags turn it off. The overlay's setting
+    also waits for one more minor version, because a class syncs before its Cluster: during an upgrade, machines of the
     older version can get the newer configuration.
     """
     if not config.keys["controlPlane"]["limitAnonymous"]:
@@ -59,11 +60,13 @@ def flags_leave_authentication_to_the_keys(config: Config) -> Iterator[Problem]:
         key, flags = "controlPlane.limitAnonymous", _rival_flags(config, "anonymous-auth")
         if config.version.minor < FIRST_MINOR_WITH_ANONYMOUS_PATHS:
             message = f"the API server of 1.{config.version.minor} cannot limit anonymous requests, and would not start"
-            yield config.problem(_LIMIT, message, f"upgrade to 1.{FIRST_MINOR_WITH_ANONYMOUS_PATHS} first")
+            yield config.problem(_LIMIT, message, f"Upgrade to 1.{FIRST_MINOR_WITH_ANONYMOUS_PATHS} first.")
     else:
         key, flags = "controlPlane.oidc", _rival_flags(config) if issuers(config) else []
     for flag in flags:
-        yield config.problem((*_FLAGS, flag), f"this flag cannot stand beside {key}", "keep one of the two")
+        yield config.problem(
+            (*_FLAGS, flag), f"this flag cannot be used together with {key}", "Remove either the flag or that key."
+        )
 
 
 def issuers_are_sound(config: Config) -> Iterator[Problem]:
@@ -72,34 +75,48 @@ def issuers_are_sound(config: Config) -> Iterator[Problem]:
     seen = {own or _SERVICE_ACCOUNTS: "the issuer of ServiceAccount tokens"}
     for path, issuer in issuers(config):
         if (url := issuer["issuerURL"]) in seen:
-            message = f"this is {seen[url]} too, and the API server would not start"
+            message = f"this URL is also {seen[url]}, so the API server would not start"
             yield config.problem(
-                (*path, "issuerURL"), message, "for more audiences of one issuer, list them in clientID"
+                (*path, "issuerURL"), message, "To accept several audiences of one issuer, list them in clientID."
             )
         elif url and "/.well-known/" in url:
-            message = "this is the address of the issuer's discovery document, which no token names"
-            yield config.problem((*path, "issuerURL"), message, f"write {url.partition('/.well-known/')[0]}")
+            message = "this URL is the address of the discovery document, which no token names as its issuer"
+            yield config.problem(
+                (*path, "issuerURL"), message, f"Write the issuer's own URL: {url.partition('/.well-known/')[0]}"
+            )
         seen |= {url: "the URL of an earlier issuer"} if url else {}
         yield from not_a_certificate(config, (*path, "certificateAuthority"), issuer["certificateAuthority"])
         if "" in issuer["requiredClaims"]:
-            yield config.problem((*path, "requiredClaims"), "a claim has no name", "remove that entry")
+            yield config.problem(
+                (*path, "requiredClaims"), "a claim has no name", "Remove the entry with the empty name."
+            )
 
 
 def names_stay_apart(config: Config) -> Iterator[Problem]:
-    """A prefix keeps an issuer from naming Kubernetes' own users and groups, or those of another issuer."""
+    """Check the prefixes, which keep an issuer from naming the users and groups of Kubernetes or another issuer."""
     first: dict[tuple[str, str], tuple[str | int, ...]] = {}
     for path, issuer in issuers(config):
         for key, prefix in (("usernamePrefix", issuer["usernamePrefix"]), ("groupsPrefix", issuer["groupsPrefix"])):
             other = first.setdefault((key, prefix), path)
             if prefix.startswith("system:"):
-                yield config.problem((*path, key), "names that start with system: are Kubernetes' own", "use oidc:")
+                yield config.problem(
+                    (*path, key),
+                    "names that start with system: are Kubernetes' own",
+                    'Use another prefix, such as "oidc:".',
+                )
             elif other != path and not (config.is_written(*path, key) and config.is_written(*other, key)):
                 message = f"two issuers would have the prefix {prefix}, so either could act as the other's users"
-                yield config.problem((*path, key), message, f"give each its own {key}, or write the same in both")
+                yield config.problem(
+                    (*path, key), message, f"Give each issuer its own {key}. To share one on purpose, write it in both."
+                )
         for number, group in enumerate(issuer["adminGroups"]):
             if issuer["groupsPrefix"] and group.startswith(issuer["groupsPrefix"]):
                 message = f"the prefix is added for you, so this binds the group {issuer['groupsPrefix']}{group}"
-                yield config.advice((*path, "adminGroups", number), message, "write the name that the token has")
+                yield config.advice(
+                    (*path, "adminGroups", number),
+                    message,
+                    "Write the group's name as the token has it, without the prefix.",
+                )
 
 
 def issuers_fit_in_a_file(config: Config) -> Iterator[Problem]:
@@ -107,7 +124,7 @@ def issuers_fit_in_a_file(config: Config) -> Iterator[Problem]:
         context = config.template_context | template_names(config)
         text = yamlio.dump(config.blueprint.map("features/authentication/_config.yaml.j2", context))
         yield from too_long_for_a_file(
-            config, _OIDC, text, "move the issuers' CAs to trustedCAs, or list fewer issuers"
+            config, _OIDC, text, "Move the issuers' CAs to trustedCAs, or list fewer issuers."
         )
 
 

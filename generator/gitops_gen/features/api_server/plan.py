@@ -1,4 +1,4 @@
-"""Who loses access to the API server, and what it stops recording."""
+"""Plan rules for who gains or loses access to the API server, and for what it stops recording."""
 
 from __future__ import annotations
 
@@ -40,8 +40,8 @@ def logins_change(comparison: Comparison) -> Iterator[Note]:
             yield Note(f"Users whose tokens {url} made for the client {audience} lose their access.")
         if old.get("claimMappings") != new.get("claimMappings"):
             yield Note(
-                f"The users or groups of {url} get other names. Bindings change at once and API servers one by one, "
-                "so keep an administrator's kubeconfig at hand, and update your own bindings."
+                f"The users or groups of {url} get other names. The role bindings change at once, but the API servers "
+                "change one by one. Keep an administrator's kubeconfig at hand, and update your own bindings."
             )
 
 
@@ -57,7 +57,10 @@ def anonymous_limit_follows_the_upgrade(comparison: Comparison) -> Iterator[Chan
 def audit_log_ends(comparison: Comparison) -> Iterator[Note]:
     before, after = (component_flags(side, API_SERVER).get("audit-policy-file") for side in _sides(comparison))
     if before and not after:
-        yield Note("The API server stops keeping an audit log, and the present logs go with the machines.")
+        yield Note(
+            "The API server stops keeping an audit log, and the present logs are lost when the control-plane "
+            "machines are replaced."
+        )
 
 
 RULES = (logins_change, anonymous_limit_follows_the_upgrade, audit_log_ends)

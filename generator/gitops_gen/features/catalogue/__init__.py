@@ -1,4 +1,7 @@
-"""Well-known add-ons, as folders of data in blueprints/catalogue/. spec/addons.py says when a name means one."""
+"""The catalogue: well-known add-ons, each a folder of data in blueprints/catalogue/.
+
+spec/addons.py decides when an add-on's name means an entry of the catalogue.
+"""
 
 from gitops_gen.features.catalogue import addresses, identity, plan, rules
 from gitops_gen.features.feature import Feature

@@ -20,7 +20,7 @@ def metallb_has_free_addresses(subject: Subject) -> Iterator[Problem]:
     config, endpoint = subject.spec.config, subject.spec.topology.endpoint
     pools = [one for one in subject.workload if one.identity[:2] == ("metallb.io", "IPAddressPool")]
     if not pools:
-        hint = f"put an IPAddressPool and an L2Advertisement of the namespace {addon.namespace} in resources/workload"
+        hint = f"Put an IPAddressPool and an L2Advertisement of the namespace {addon.namespace} in resources/workload."
         yield config.advice(("addons", "metallb"), "MetalLB has no addresses to give to Services", hint)
     network = (config.own_keys if config.origin == "generated" else keys_in_effect(config))["network"]
     taken = {
@@ -31,18 +31,18 @@ def metallb_has_free_addresses(subject: Subject) -> Iterator[Problem]:
     for pool in pools:
         if pool.identity.namespace != addon.namespace:
             message = "MetalLB reads only the pools of its own namespace"
-            yield pool.problem(message, f"set metadata.namespace to {addon.namespace}")
+            yield pool.problem(message, f"Set metadata.namespace to {addon.namespace}.")
         for written in texts_at(pool.body, "spec", "addresses"):
             if not (networks := _networks(written)):
-                hint = "write a range such as 10.0.0.64/26 or 10.0.0.50-10.0.0.99"
+                hint = "Write a range such as 10.0.0.64/26 or 10.0.0.50-10.0.0.99."
                 yield pool.problem(f"MetalLB cannot read {written} as addresses", hint)
             for what, text in taken.items():
                 if any(one.overlaps(other) for one in networks for other in _networks(f"{text}-{text}", str(text))):
-                    yield pool.problem(f"{written} overlaps {what}, {text}", "choose addresses that nothing else has")
+                    yield pool.problem(f"{written} overlaps {what}, {text}", "Choose addresses that nothing else uses.")
 
 
 def _networks(*spellings: str) -> list[Network]:
-    """Those of the first spelling that is a range with a mask, or one from an address to another."""
+    """Return the networks of the first spelling that is a range, written with a mask or as FIRST-LAST."""
     for text in spellings:
         with contextlib.suppress(ValueError, TypeError):
             if "/" in text:

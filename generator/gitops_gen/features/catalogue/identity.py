@@ -18,19 +18,22 @@ def identities_can_be_used(spec: ClusterSpec) -> Iterator[Problem]:
         path, given = ("addons", name, "identity"), [key for key, value in identity.items() if value]
         taken = addon.fields.get("identities", ())
         if not addon.is_from_catalogue:
-            hint = "remove the key, and give the login through the chart's own values"
+            hint = "Remove this key, and give the login through the chart's own values."
             yield config.problem(path, "only an add-on of the catalogue takes an identity", hint)
         elif len(given) != 1:
-            yield config.problem(path, "an identity needs exactly one of secretRef and role", "give one of the two")
+            yield config.problem(path, "an identity needs exactly one of secretRef and role", "Set one of the two.")
         elif not taken:
-            hint = "remove the key, and give any login through the chart's values or the add-on's own objects"
+            hint = "Remove this key, and give any login through the chart's values or the add-on's own objects."
             yield config.problem(path, f"{name} takes no identity on this cluster", hint)
         elif given[0] not in taken:
             message = "a role works only where both the machines and the service are on aws"
-            yield config.problem((*path, given[0]), message, "name a Secret in identity.secretRef")
+            yield config.problem((*path, given[0]), message, "Name a Secret in identity.secretRef.")
         elif identity["role"] and not (has_issuer or "service-account-issuer" in config.flags_of("apiServer")):
             message = "AWS cannot check this cluster's tokens, because their issuer has no public address"
-            hint = "set controlPlane.serviceAccountIssuer, and publish its two documents there"
+            hint = (
+                "Set controlPlane.serviceAccountIssuer to a public URL, and publish the issuer's discovery document "
+                "and keys there."
+            )
             yield config.problem((*path, "role"), message, hint)
 
 
@@ -39,7 +42,7 @@ def role_is_not_lent_to_workloads(spec: ClusterSpec) -> Iterator[Problem]:
     if config.keys["provider"]["name"] == "aws" and config.keys["controlPlane"]["schedulable"]:
         for addon in (addon for addon in chosen(spec) if addon.fields.get("usesMachineIdentity")):
             message = "this add-on uses the control plane's IAM role, which every pod on those machines can then use"
-            yield config.advice(("addons", addon.name), message, "give it identity.role or identity.secretRef")
+            yield config.advice(("addons", addon.name), message, "Give the add-on identity.role or identity.secretRef.")
 
 
 RULES = (identities_can_be_used, role_is_not_lent_to_workloads)

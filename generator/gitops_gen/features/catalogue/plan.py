@@ -1,4 +1,4 @@
-"""What stops when an add-on of the catalogue goes."""
+"""Plan rules for what stops working when an add-on of the catalogue is removed."""
 
 from __future__ import annotations
 
@@ -10,10 +10,13 @@ from gitops_gen.state.findings import Change, Level, subject_of
 
 
 def workloads_lose_a_service(comparison: Comparison) -> Iterator[Change]:
-    """The name tells the job, so this also holds for the user's own chart under such a name."""
+    """Report what a removed add-on stops doing.
+
+    The add-on's name implies its job, so the rule also covers a user's own chart that has a name from the catalogue.
+    """
     for deliverable in sorted(comparison.before.lock.units.keys() - comparison.after.lock.units.keys()):
         if consequence := about(comparison.config, deliverable.name, "whenRemoved"):
-            effect = "is no longer there for the workloads that use it, once it is cleaned up"
+            effect = "stops serving the workloads that use it, once it is deleted from the cluster"
             yield Change(Level.DISRUPTIVE, subject_of(deliverable), effect, 0, [consequence])
 
 

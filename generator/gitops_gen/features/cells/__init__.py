@@ -1,4 +1,4 @@
-"""Named classes of nodes, in which one label places a pod."""
+"""Cells: named sets of nodes that a pod asks for with one label."""
 
 from gitops_gen.features.cells import plan, rules, topology
 from gitops_gen.features.feature import Feature

@@ -13,13 +13,13 @@ _CPU_FLAGS = {"FMA": "FMA3", "PCLMULQDQ": "CLMUL", "SHA_NI": "SHA", "SSE4_1": "S
 
 
 def covers(cell: CellKeys, pool: str, role: str, zone: str | None) -> bool:
-    """Whether the cell's pools and zones take in this share of a pool. The control plane must be named."""
+    """Return whether the cell includes the pool's machines in this zone. It includes the control plane only by name."""
     in_pools = pool in cell["pools"] if cell["pools"] else role == "worker"
     return in_pools and (not cell["zones"] or zone in cell["zones"])
 
 
 def feature_terms(features: FeaturesKeys) -> list[dict[str, Any]]:
-    """The `matchFeatures` of a NodeFeatureRule. A node must meet all of them."""
+    """Return the `matchFeatures` of a NodeFeatureRule. A node must meet all of them."""
     kernel = features["kernel"]
     terms = [
         ("cpu.cpuid", {_cpu_flag(flag): {"op": "Exists"} for flag in features["cpu"]}),
@@ -42,7 +42,7 @@ def _one_of(*values: str) -> dict[str, Any]:
 
 
 def _at_least(version: str) -> dict[str, Any]:
-    """A pattern, because a term cannot say "a later major, or this major and a later minor"."""
+    """Return a test for this version or later. It is a pattern, as a term cannot compare major and minor together."""
     major, minor = map(int, version.split("."))
     later_major = "|".join(map(str, range(major + 1, 10))) or "10"
     patterns = [rf"^({later_major}|[1-9][0-9])\.", rf"^{major}\.({_numbers_from(minor)})([^0-9]|$)"]

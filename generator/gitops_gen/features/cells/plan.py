@@ -11,8 +11,8 @@ from gitops_gen.state.findings import Note
 def flags_wait_for_the_version(comparison: Comparison) -> Iterator[Note]:
     if comparison.config.keys["cells"] and comparison.next_minor == 34:
         yield Note(
-            "the API server's flags for cells need 1.34, and the class arrives before the version: "
-            "set spec.paused on the Cluster until both have synced"
+            "The API server's flags for cells need Kubernetes 1.34, but the ClusterClass with those flags syncs "
+            "before the Cluster with the new version. Set spec.paused on the Cluster until both have synced."
         )
 
 

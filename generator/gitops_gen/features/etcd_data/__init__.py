@@ -1,4 +1,4 @@
-"""What etcd holds: its encryption, and its snapshots."""
+"""The encryption and the snapshots of the data in etcd."""
 
 from gitops_gen.features.etcd_data import backup, encryption
 from gitops_gen.features.feature import Feature

@@ -22,12 +22,17 @@ _WRITING, _PREPARED = (f"/etc/kubernetes/encryption/{name}.yaml" for name in ("c
 
 def encryption_has_one_source(config: Config) -> Iterator[Problem]:
     if config.keys["controlPlane"]["encryption"] and FLAG in config.flags_of("apiServer"):
-        yield config.problem(_KEY, f"the API server's flag {FLAG} would take the place of this", "keep one of the two")
+        yield config.problem(
+            _KEY, f"the API server's flag {FLAG} would override this key", "Remove either the flag or this key."
+        )
 
 
 def preparation_is_finished(config: Config) -> Iterator[Problem]:
     if (keys := config.keys["controlPlane"]["encryption"]) and keys["prepare"]:
-        hint = "once this has rolled out, name a Secret in which the new key comes first, and remove prepare"
+        hint = (
+            "Once every control-plane machine has been replaced, name a Secret in which the new key comes first, and "
+            "remove encryption.prepare."
+        )
         yield config.advice((*_KEY, "prepare"), "Secrets are not yet written with the new key", hint)
 
 
@@ -48,18 +53,19 @@ def keys_arrive_in_two_rollouts(comparison: Comparison) -> Iterator[Change | Not
     is_same_file = old.secret == new.secret and _PREPARED not in (old.path, new.path)
     if old == new or is_same_file or not new.secret or new.path not in (_WRITING, _PREPARED):
         return
-    present = "the present key" if old.path else "identity"
+    present = "the present key" if old.path else "the provider identity"
     causes = [f"encryption.secret {old.secret or '(none)'} -> {new.secret}"]
     if new.path == _PREPARED:
-        check = f"Check that in {new.secret} {present} comes first, and the new key after it."
-        effect = "learns to read with a new encryption key, in the first of two rollouts"
+        check = f"Check that {new.secret} lists {present} first, and the new key after it."
+        effect = "becomes able to read with a new encryption key, in the first of two rollouts"
         yield Change(Level.DISRUPTIVE, "control plane", effect, 0, causes, check=check)
         yield Note(
             "When every control-plane machine has been replaced, take the second step: "
             "name a Secret in which the new key comes first, and remove encryption.prepare."
         )
         return
-    check = f"Check that {new.secret} still lists {'all that the last file listed' if old.path else 'identity, last'}."
+    needed = "everything that the previous file listed" if old.path else "identity as its last provider"
+    check = f"Check that {new.secret} still lists {needed}."
     if old.path == _PREPARED:
         effect = "starts to write with the new encryption key, in the second of two rollouts"
         check += " Check that the first rollout has replaced every control-plane machine."
@@ -70,14 +76,17 @@ def keys_arrive_in_two_rollouts(comparison: Comparison) -> Iterator[Change | Not
             "because its older API servers could not read what the newer ones write"
         )
         causes.append(f"first set encryption.prepare: true, with a Secret in which {present} comes first")
-        causes += ["if the new file only drops a key that no Secret uses any more, accept this"] if old.path else []
+        causes += ["accept this change if the new file only drops a key that no Secret still uses"] if old.path else []
         yield Change(Level.BLOCKED, "control plane", effect, 0, causes, f"encryption:{new.secret}")
     else:
-        effect = "writes with a new encryption key, which its old API server cannot read for the minutes that both run"
+        effect = (
+            "writes with a new encryption key, so for the minutes in which both API servers run, the old one cannot "
+            "read what the new one writes"
+        )
         yield Change(Level.DISRUPTIVE, "control plane", effect, 0, causes, check=check)
     kubectl = shlex.join(comparison.kubectl("workload"))
     yield Note(
-        "A Secret gets the new key only when it is written. After the rollout, write them all: "
+        "A Secret is encrypted with the new key only when it is written. After the rollout, rewrite every Secret: "
         f"{kubectl} get secrets --all-namespaces --output json | {kubectl} replace --filename -"
     )
 

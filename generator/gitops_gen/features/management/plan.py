@@ -1,4 +1,4 @@
-"""What the Cluster API operator refuses."""
+"""Plan rules for what the Cluster API operator does, or refuses to do, when a provider changes."""
 
 from __future__ import annotations
 
@@ -16,12 +16,13 @@ def providers_move_up(comparison: Comparison) -> Iterator[Change | Note]:
             continue
         before, after = (str(dig(side.body, "spec", "version")) for side in (old, new))
         if Version.of_cluster(after) < Version.of_cluster(before):
-            effect, causes = "cannot be downgraded, because the operator refuses that", [f"version {before} -> {after}"]
+            effect = "cannot be downgraded, because the Cluster API operator refuses an older version"
+            causes = [f"version {before} -> {after}"]
             yield Change(Level.BLOCKED, str(name), effect, 0, causes, f"provider:{name.name}:{after}")
         elif old.body["spec"] != new.body["spec"]:
             yield Note(
-                f"The operator deletes the controller of the {name.kind} {name.name} and installs it again. Its CRDs "
-                "and its clusters stay, and no change reaches those clusters meanwhile."
+                f"The Cluster API operator deletes the controller of the {name.kind} {name.name} and installs it "
+                "again. The provider's CRDs and clusters stay, but no change reaches those clusters meanwhile."
             )
 
 

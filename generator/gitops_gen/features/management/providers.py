@@ -40,7 +40,7 @@ def _providers(config: Config) -> Iterator[Provider]:
     yield Provider("ControlPlaneProvider", "kubeadm", "capi-kubeadm-control-plane-system", core, _TOPOLOGY)
     for name, written in management["providers"].items():
         yield _provider(config, name, written)
-        if (name, written["kind"]) == ("metal3", "infrastructure"):  # it has an IPAM provider of the same name
+        if (name, written["kind"]) == ("metal3", "infrastructure"):  # Metal3 has an IPAM provider too.
             yield Provider("IPAMProvider", name, "metal3-ipam-system", _versions(config).provider("metal3-ipam"), {})
 
 
@@ -74,19 +74,23 @@ def providers_can_be_installed(config: Config) -> Iterator[Problem]:
     for name, written in management["providers"].items():
         path, provider = ("management", "providers", name), _provider(config, name, written)
         if name in ("cluster-api", "kubeadm"):
-            hint = "remove the entry; management.version sets its version"
+            hint = f"Remove this entry. To choose the version of {name}, set management.version."
             yield config.problem(path, f"every management cluster gets {name}", hint)
         elif not provider.version:
             hint = nearest_hint(name, set(config.blueprint.subfolders("providers")) - {name})
-            yield config.problem(path, f"gitops-gen pins no version of {name}", hint or "set its version")
+            yield config.problem(path, f"gitops-gen pins no version of {name}", hint or "Set version in this entry.")
         if provider.variables and not provider.secret:
-            message = f"the operator cannot install {name} without {' and '.join(provider.variables)}"
-            yield config.problem(path, message, "set secretRef, and create that Secret as gitops-gen show secrets says")
+            message = f"the Cluster API operator cannot install {name} without {' and '.join(provider.variables)}"
+            yield config.problem(
+                path, message, "Set secretRef. To see how to create that Secret, run: gitops-gen show secrets"
+            )
     if not management["providers"] and (management["version"] or management["featureGates"]):
-        yield config.problem(("management",), "this has no effect without a provider", "set management.providers")
+        yield config.problem(
+            ("management",), "these settings have no effect without a provider", "Set management.providers."
+        )
     if management["version"] and Version.of_cluster(management["version"]) < OLDEST_CLUSTER_API:
         message = f"the clusters that gitops-gen makes need Cluster API {OLDEST_CLUSTER_API} or later"
-        yield config.advice(("management", "version"), message, "use a later version before you apply one")
+        yield config.advice(("management", "version"), message, "Use a later version before you apply such a cluster.")
 
 
 KEY_RULES = (providers_can_be_installed,)

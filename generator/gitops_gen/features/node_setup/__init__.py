@@ -1,4 +1,4 @@
-"""What keys set up on a machine before kubeadm runs: the kubelet, users, trust, mirrors, the proxy and disks."""
+"""The setup of a machine before kubeadm runs: the kubelet, users, trusted CAs, mirrors, the proxy and disks."""
 
 from gitops_gen.features.feature import Feature
 from gitops_gen.features.node_setup import disks, kubelet, logins, plan, pulls

@@ -20,11 +20,11 @@ def disks_can_be_mounted(config: Config) -> Iterator[Problem]:
             at = (*path, "machine", "dataDisks", index)
             for key in ("name", "mountPath"):
                 if disk[key] and (key, disk[key]) in seen:
-                    yield config.problem((*at, key), f"another disk has this {key}", "choose another")
+                    yield config.problem((*at, key), f"another disk has this {key}", f"Choose another {key}.")
                 seen.add((key, disk[key]))
             if _IN_USE.fullmatch(disk["mountPath"] or ""):
                 message = "the running system uses this folder, so no disk can be mounted over it"
-                yield config.problem((*at, "mountPath"), message, "choose a folder such as /var/lib/containerd")
+                yield config.problem((*at, "mountPath"), message, "Choose a folder such as /var/lib/containerd.")
 
 
 RULES = (disks_can_be_mounted,)

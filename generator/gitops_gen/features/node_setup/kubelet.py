@@ -21,10 +21,10 @@ from gitops_gen.support.yamlio import Node
 
 _HEAD = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration"}
 _REFUSED = {
-    "registerNode": ("Cluster API replaces a machine that registers no Node", "remove it"),
-    "registerWithTaints": ("the pool's taints decide this", "move these to taints"),
-    "providerID": ("every machine of the pool would get the same value", "remove it"),
-    "staticPodPath": ("kubeadm writes the static pods to its own folder", "remove it"),
+    "registerNode": ("Cluster API replaces a machine that registers no Node", "Remove this key."),
+    "registerWithTaints": ("the pool's key taints decides a node's taints", "Move these taints to that key."),
+    "providerID": ("every machine of the pool would get the same value", "Remove this key."),
+    "staticPodPath": ("kubeadm writes the static pods to its own folder", "Remove this key."),
 }
 _CHOICES = {
     "cgroupDriver": ("systemd", "cgroupfs"),
@@ -55,7 +55,10 @@ _FLAG_OF_FIELD = {"podPidsLimit": "pod-max-pids", "reservedSystemCPUs": "reserve
 
 
 def _settings(config: Config) -> Iterator[tuple[tuple[str, int], Node]]:
-    """For each entry of `nodes` that has any. A number in a map of text, such as `cpu: 1`, is text here."""
+    """Yield the path and the kubelet settings of each entry of `nodes` that has any.
+
+    A number in a map of text, such as `cpu: 1`, is turned into text.
+    """
     for path, entry in entries(config, *MACHINE_ROLES):
         if entry["kubelet"] and (node := config.source.get(*path, "kubelet")):
             fields = {
@@ -86,40 +89,47 @@ def kubelet_can_start(config: Config) -> Iterator[Problem]:
         if problems := list(kubelet_problems(settings, config)):
             yield from problems
             continue
-        yield from too_long_for_a_file(config, (*path, "kubelet"), _patch(settings), "set fewer fields")
+        yield from too_long_for_a_file(config, (*path, "kubelet"), _patch(settings), "Set fewer fields.")
         for name, node in settings.fields.items():
             yield from _field_problems(name, node)
         fields = settings.plain()
         if (low := fields.get("imageGCLowThresholdPercent", 80)) >= fields.get("imageGCHighThresholdPercent", 85):
-            message = f"the kubelet would not start: imageGCHighThresholdPercent must be above the low one, {low}"
-            yield settings.problem(message, "set both", ("imageGCHighThresholdPercent",))
+            message = (
+                "the kubelet would not start: imageGCHighThresholdPercent must be above imageGCLowThresholdPercent, "
+                f"which is {low}"
+            )
+            yield settings.problem(message, "Set both thresholds.", ("imageGCHighThresholdPercent",))
 
 
 def _field_problems(name: str, node: Node) -> Iterator[Problem]:
     if name in _REFUSED:
         yield node.problem(*_REFUSED[name])
     elif name in _HEAD and node.text != _HEAD[name]:
-        yield node.problem(f"expected {_HEAD[name]}", "remove the key")
+        yield node.problem(f"the value must be {_HEAD[name]}", "Remove this key.")
     elif name in _CHOICES and node.text not in _CHOICES[name]:
-        yield node.problem(f"{node.text} is not a choice here", did_you_mean(node.text, _CHOICES[name]))
+        yield node.problem(f"{node.text} is not a valid value of {name}", did_you_mean(node.text, _CHOICES[name]))
     elif name == "containerLogMaxSize":
         yield from _unreadable(node, _AMOUNT)
     elif _IS_DURATION.fullmatch(name) and isinstance(node.plain(), str):
         yield from _unreadable(node, _DURATION)
     elif name == "tlsCipherSuites":
         for item in (item for item in node.items if item.text not in SUITES):
-            yield item.problem("the kubelet would not start: this is no cipher suite", did_you_mean(item.text, SUITES))
+            yield item.problem(
+                f"the kubelet would not start: {item.text} is not a cipher suite", did_you_mean(item.text, SUITES)
+            )
     elif name in _MAPS:
         known, form = _MAPS[name]
         for key, child in node.fields.items():
             if key not in known:
-                yield child.problem(f"the kubelet would not start: {name} has no {key}", did_you_mean(key, known))
+                yield child.problem(f"the kubelet would not start: {name} has no key {key}", did_you_mean(key, known))
             yield from _unreadable(child, form)
 
 
 def _unreadable(node: Node, form: _Form) -> Iterator[Problem]:
     if not re.fullmatch(form[0], node.text):
-        yield node.problem(f"the kubelet would not start: it cannot read {node.text}", f"for example: {form[1]}")
+        yield node.problem(
+            f"the kubelet would not start: it cannot read {node.text}", f"Write a value such as {form[1]}."
+        )
 
 
 def settings_do_what_they_seem_to(spec: ClusterSpec) -> Iterator[Problem]:
@@ -136,24 +146,24 @@ def settings_do_what_they_seem_to(spec: ClusterSpec) -> Iterator[Problem]:
 def _surprises(fields: dict[str, Any], flags: dict[str, str], config: Config) -> Iterator[tuple[str, str, str]]:
     for name in fields:
         flag = _FLAG_OF_FIELD.get(name) or re.sub("(?<=[a-z])(?=[A-Z])", "-", name).lower()
-        if flag in flags and name != "featureGates":  # the kubelet joins those
+        if flag in flags and name != "featureGates":  # The kubelet merges the gates of the flag and the field.
             yield (
                 name,
                 f"the kubelet's flag {flag} takes the place of this",
-                "set it in kubeletArgs, or remove it there",
+                "Set the value in kubeletArgs instead, or remove the flag there.",
             )
     lost = [signal for signal in _USUAL_THRESHOLDS if signal not in fields.get("evictionHard", _USUAL_THRESHOLDS)]
     if lost and not fields.get("mergeDefaultEvictionSettings"):
-        hint = "list those too, or from 1.33 on set mergeDefaultEvictionSettings: true"
+        hint = "List those signals too or, from Kubernetes 1.33 on, set mergeDefaultEvictionSettings: true"
         yield "evictionHard", f"this turns off the kubelet's own thresholds for {', '.join(lost)}", hint
     if fields.get("serverTLSBootstrap"):
         message = "logs, exec and metrics fail on a node until its certificate request is approved"
-        yield "serverTLSBootstrap", message, "add an approver, such as the chart kubelet-csr-approver"
+        yield "serverTLSBootstrap", message, "Add an approver, such as the chart kubelet-csr-approver."
     manager = config.flags_of("controllerManager")
     prefix = manager.get("node-cidr-mask-size-ipv4") or manager.get("node-cidr-mask-size") or "24"
     room = 2 ** (32 - int(prefix)) - 2
     if fields.get("maxPods", 0) > room and config.keys["network"]["cni"] not in ("calico", "none"):
-        hint = "lower it, or give a new cluster a shorter node-cidr-mask-size-ipv4"
+        hint = "Lower maxPods, or give a new cluster a shorter node-cidr-mask-size-ipv4."
         yield "maxPods", f"a node has addresses for only {room} pods", hint
 
 

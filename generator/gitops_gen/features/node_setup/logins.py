@@ -24,34 +24,37 @@ def users_can_log_in(config: Config) -> Iterator[Problem]:
         for index, user in enumerate(entry["users"]):
             at = (*path, "users", index)
             if user["name"] in seen:
-                yield config.problem((*at, "name"), f"{user['name']} is listed twice", "keep one of the two")
+                yield config.problem((*at, "name"), f"{user['name']} is listed twice", "Keep one of the two entries.")
             seen.add(user["name"])
             for name in filter(_is_no_text, filter(None, [user["name"], *user["groups"]])):
-                yield config.problem(at, f"cloud-init would not read {name} as a name", "choose another")
+                yield config.problem(at, f"cloud-init would not read {name} as a name", "Choose another name.")
             for number, key in enumerate(user["sshKeys"]):
                 if key and (fault := _key_fault(key.strip())):
                     yield config.problem((*at, "sshKeys", number), *fault)
 
 
 def _is_no_text(word: str) -> bool:
-    """As YAML reads `no` or `null`."""
+    """Return whether YAML reads the unquoted word as something other than text, as it does `no` or `null`."""
     return not isinstance(resolve(word), str)
 
 
 def _key_fault(key: str) -> tuple[str, str] | None:
     match = _KEY.fullmatch(key)
     if not (match and _holds_a_whole_key(match[1], match[2])):
-        return "this is not a whole public SSH key", "paste the one line of its .pub file, with no options before it"
+        return (
+            "this value is not a whole public SSH key",
+            "Paste the one line of the key's .pub file, with no options before it.",
+        )
     if not _COMMENT.fullmatch(match[3] or ""):
         return (
             "cloud-init could misread the comment after this key",
-            "remove the comment, or keep to letters and digits",
+            "Remove the comment, or use only letters and digits in it.",
         )
     return None
 
 
 def _holds_a_whole_key(kind: str, encoded: str) -> bool:
-    """A key is a series of fields, each after its length, and the first repeats its kind."""
+    """Return whether `encoded` is a whole key: fields that each follow their length, of which the first is `kind`."""
     try:
         data = base64.b64decode(encoded)
     except binascii.Error:
@@ -67,8 +70,10 @@ def time_servers_are_hosts(config: Config) -> Iterator[Problem]:
     for path, entry in entries(config, *MACHINE_ROLES):
         for index, server in enumerate(entry["ntp"]):
             if server and (not is_host(server.lower()) or _is_no_text(server)):
-                hint = "write a host name or an address, with no port"
-                yield config.problem((*path, "ntp", index), "cloud-init would not read this as a time server", hint)
+                hint = "Write a host name or an address, with no port."
+                yield config.problem(
+                    (*path, "ntp", index), "cloud-init would not read this value as a time server", hint
+                )
 
 
 def machines_run_cloud_init(config: Config) -> Iterator[Problem]:
@@ -76,7 +81,7 @@ def machines_run_cloud_init(config: Config) -> Iterator[Problem]:
         for key in ("users", "ntp"):
             if entry.get(key) and not config.provider_facts["runsCloudInit"]:
                 message = f"the machines of {config.keys['provider']['name']} run no cloud-init, and so ignore this"
-                yield config.advice((*path, key), message, "remove the key")
+                yield config.advice((*path, key), message, "Remove this key.")
 
 
 RULES = (users_can_log_in, time_servers_are_hosts, machines_run_cloud_init)

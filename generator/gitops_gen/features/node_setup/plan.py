@@ -1,4 +1,4 @@
-"""Who can log in to the machines, and whom the machines trust."""
+"""Plan rules for who can log in to the machines, and for which certificate authorities the machines trust."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _TRUSTED = "/etc/gitops-gen/trusted/"
 
 
 def _logins(group: MachineGroup) -> set[tuple[str, bool, str]]:
-    """The user, whether it has sudo, and the key without its comment."""
+    """Return each login as the user's name, whether the user has sudo, and the SSH key without its comment."""
     users = maps_at(group.kubeadm, "users")
     return {
         (str(user.get("name")), bool(user.get("sudo")), " ".join(key.split()[:2]))
@@ -30,10 +30,10 @@ def _authorities(group: MachineGroup) -> set[str]:
 def machines_admit_more(comparison: Comparison) -> Iterator[Note]:
     gains: dict[str, list[str]] = {}
     for name, group in comparison.new.groups.items():
-        # A new pool admits nobody more than the control plane did.
+        # A new pool is compared with the old control plane, so that logins which the cluster had are not reported.
         old = comparison.old.groups.get(name) or comparison.old.control_plane
         texts = [
-            f"The user {user} gets a new way to log in{', with sudo,' if sudo else ''} on"
+            f"The user {user} gets a new SSH login{', with sudo,' if sudo else ''} on"
             for user, sudo, _ in sorted(_logins(group) - _logins(old))
         ]
         texts += ["A new certificate authority is trusted on"] if _authorities(group) - _authorities(old) else []

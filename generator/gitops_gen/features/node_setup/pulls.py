@@ -23,7 +23,11 @@ def template_names(config: Config) -> dict[str, Any]:
 
 
 def _direct(config: Config, written: list[str]) -> list[str]:
-    """What is reached without the proxy. A CNI's plug-ins inherit containerd's variables, and call the API server."""
+    """Return the hosts and ranges that a machine reaches without the proxy.
+
+    The cluster's own ranges are among them, because a CNI's plug-ins inherit containerd's variables and call the API
+    server.
+    """
     network, elsewhere = config.keys["network"], entries(config, "external-load-balancer", "external-etcd")
     addresses = [address for _, entry in elsewhere for address in (entry["endpoint"], *entry["endpoints"]) if address]
     own = [
@@ -41,11 +45,11 @@ def mirrors_can_be_asked(config: Config) -> Iterator[Problem]:
             at = (*path, "registryMirrors", registry)
             if registry in _HUB_ALIASES:
                 message = "containerd calls Docker Hub docker.io, so an image's usual name never reaches this mirror"
-                yield config.advice(at, message, "write docker.io")
+                yield config.advice(at, message, "Name the registry docker.io instead.")
             for url in filter(None, written if isinstance(written, list) else [written]):
                 if not _MIRROR.fullmatch(url):
-                    hint = "write it with no user or password, as in https://harbor.example.com/v2/PROJECT"
-                    yield config.problem(at, "this is not the URL of a mirror", hint)
+                    hint = "Write the URL with no user or password, as in: https://harbor.example.com/v2/PROJECT"
+                    yield config.problem(at, "this value is not the URL of a mirror", hint)
 
 
 def authorities_are_certificates(config: Config) -> Iterator[Problem]:
@@ -53,9 +57,9 @@ def authorities_are_certificates(config: Config) -> Iterator[Problem]:
         for index, authority in enumerate(entry["trustedCAs"]):
             at, text = (*path, "trustedCAs", index), authority["content"]
             if bool(text) == bool(authority["secret"]):
-                yield config.problem(at, "give either content or secret")
+                yield config.problem(at, "a trusted CA needs exactly one of content and secret")
             yield from not_a_certificate(config, (*at, "content"), text)
-            hint = "list each certificate by itself, or take them from a Secret"
+            hint = "List each certificate by itself, or take the certificates from a Secret."
             yield from too_long_for_a_file(config, (*at, "content"), (text or "").strip() + "\n", hint)
 
 

@@ -11,7 +11,10 @@ from gitops_gen.support import yamlio
 
 
 def template_names(config: Config) -> dict[str, Any]:
-    """File names and contents. kubeadm applies them in the order of their names; 000 is kept for the blueprint."""
+    """Return the patches' file names and contents, as `static_pod_patches`.
+
+    kubeadm applies the files in the order of their names. The number 000 is kept for the blueprint's own patch.
+    """
     counts: Counter[str] = Counter()
     files = {}
     for patch in read_patches(config)[0]:

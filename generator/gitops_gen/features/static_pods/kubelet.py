@@ -40,7 +40,7 @@ MAPS_OF_TEXT = (
     *("kubeReserved", "qosReserved", "systemReserved", "topologyManagerPolicyOptions"),
 )
 
-# The first minor version of each field that 1.31 lacks. None has been removed.
+# The first minor version of each field that 1.31 lacks. No field has been removed.
 SINCE = {
     "crashLoopBackOff": 32,
     "singleProcessOOMKill": 32,

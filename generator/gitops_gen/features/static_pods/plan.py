@@ -11,7 +11,10 @@ from gitops_gen.state.findings import Note
 def patches_are_rechecked(comparison: Comparison) -> Iterator[Note]:
     for entry in comparison.config.keys["controlPlane"]["patches"] if comparison.next_minor else ():
         name = entry if isinstance(entry, str) else entry["path"]
-        yield Note(f"recheck {name}: kubeadm {comparison.new.version} may write other static pods than it was made for")
+        yield Note(
+            f"Check the patches in {name} again, because kubeadm {comparison.new.version} may write static pods that "
+            "differ from those that the patches were made for."
+        )
 
 
 RULES = (patches_are_rechecked,)

@@ -1,4 +1,4 @@
-"""Finding each patch and its target, in files written for kubectl or folders named for kubeadm."""
+"""The reader of each patch and its target, from files written for kubectl or from folders named for kubeadm."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _COREDNS = "corednsdeployment"
 _ONLY_AT_INIT = (
     "kubeadm patches CoreDNS only when it creates the cluster, so a change here would replace the control plane's "
     "machines and leave CoreDNS as it is",
-    "remove this patch, and change the Deployment coredns in the running cluster",
+    "Remove this patch, and change the Deployment coredns in the running cluster.",
 )
 
 
@@ -57,7 +57,7 @@ def _read_entry(
     elif target and target not in TARGETS:
         yield config.problem((*key, "target"), f"kubeadm cannot patch {target}", did_you_mean(target, TARGETS))
     elif not paths.is_inside(config.root, name):
-        yield config.problem(key, f"{written} is outside the repository", "copy it into the repository")
+        yield config.problem(key, f"{written} is outside the repository", "Copy the patch into the repository.")
     elif (config.root / name).is_file():
         yield from _read_file(config, name, target)
     elif not (files := paths.files_under(config.root, name)):
@@ -73,20 +73,28 @@ def _read_kubeadm_file(config: Config, name: str, short_name: str) -> Iterator[S
     elif re.fullmatch(rf"{_COREDNS}[^/]*\.(yaml|json)", short_name):
         yield Problem(_ONLY_AT_INIT[0], Location(name), hint=_ONLY_AT_INIT[1])
     elif not (short_name.startswith(".") or short_name.endswith(".md")):
-        hint = f"name it TARGET[SUFFIX][+strategic|+merge|+json].yaml, where TARGET is one of: {', '.join(TARGETS)}"
+        hint = (
+            f"Name the file TARGET[SUFFIX][+strategic|+merge|+json].yaml, where TARGET is one of: {', '.join(TARGETS)}"
+        )
         yield Problem("kubeadm would ignore a file with this name", Location(name), hint=hint)
 
 
 def _read_file(config: Config, name: str, target: str, patch_type: str = "") -> Iterator[StaticPodPatch | Problem]:
     documents = [node for node in yamlio.read_file(config.root / name, name) if node.value]
     if not documents:
-        yield Problem("this patch is empty, and kubeadm would ignore it", Location(name))
+        yield Problem(
+            "this patch is empty, and kubeadm would ignore it", Location(name), hint="Write the patch, or remove it."
+        )
     for node in documents:
         is_list = isinstance(node.value, list)
         if isinstance(node.value, str) or (patch_type and is_list != (patch_type == "json")):
-            yield node.problem("a JSON 6902 patch is a list, in a file named +json; any other patch is a map")
+            yield node.problem(
+                "this patch has the wrong shape",
+                "A JSON 6902 patch is a list, and in a folder of patches its file name has +json. Any other patch is "
+                "a map.",
+            )
         elif is_list and not target:
-            hint = f"list it as {{path: {name}, target: kube-apiserver}}"
+            hint = f"List the patch with its target, as in: {{path: {name}, target: kube-apiserver}}"
             yield node.problem("a JSON 6902 patch does not say what it patches", hint)
         elif is_list:
             yield StaticPodPatch(target, "json", node)
@@ -100,7 +108,7 @@ def _targeted(node: Node, given: str, patch_type: str) -> StaticPodPatch | Probl
         return node.problem(*_ONLY_AT_INIT, ("kind",))
     if kind not in ("Pod", "KubeletConfiguration") and (kind or not given):
         message = f"kubeadm cannot patch a {kind}" if kind else "this patch does not say what it patches"
-        return node.problem(message, "write kind: Pod with metadata.name, or kind: KubeletConfiguration", ("kind",))
+        return node.problem(message, "Write kind: Pod with metadata.name, or kind: KubeletConfiguration", ("kind",))
     target = KUBELET if kind == "KubeletConfiguration" else name or given
     if target not in TARGETS:
         message = f"there is no static pod called {target}" if target else REQUIRED

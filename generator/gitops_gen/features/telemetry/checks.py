@@ -1,4 +1,4 @@
-"""Whether the scheduler can still reach TAS, and the API server the adapter, after the user's patches."""
+"""Checks that the scheduler can still reach TAS, and the API server the adapter, after the user's patches."""
 
 from __future__ import annotations
 
@@ -14,7 +14,9 @@ from gitops_gen.support.kube.mounts import is_mounted, parsed, patches_of
 from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, pod_template, texts_at
 
 _FOLDER = "/etc/kubernetes/tas"
-_HINT = "add to lists instead of replacing them; for a cluster without TAS, set addons.tas.enabled: false"
+_HINT = (
+    "Make your patches add to lists instead of replacing them. For a cluster without TAS, set addons.tas.enabled: false"
+)
 
 
 def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
@@ -33,7 +35,7 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
         if not (services or any("//tas-service." in url for url in urls)):
             continue
         for gap in _gaps(spec, files, path):
-            yield template.problem(f"TAS would be unplugged: {gap}", _HINT)
+            yield template.problem(f"the scheduler could not reach TAS: {gap}", _HINT)
         for service in services if urls else []:
             _, _, namespace, name = service.identity
             served = {
@@ -41,7 +43,8 @@ def scheduler_reaches_tas(subject: Subject) -> Iterator[Problem]:
             }
             if not served.intersection(urls):
                 yield service.problem(
-                    f"TAS would be unplugged: the scheduler calls {urls[0]}", "keep this Service's name and port"
+                    f"the scheduler could not reach TAS: it calls {urls[0]}, which this Service does not serve",
+                    "Keep this Service's name and port.",
                 )
 
 
@@ -49,14 +52,14 @@ def _gaps(spec: Obj, files: dict[str, str], config_path: str) -> Iterator[str]:
     if not config_path:
         yield "the scheduler has lost its config flag"
     elif not (extenders := maps_at(parsed(files.get(config_path, "")), "extenders")):
-        yield f"no file {config_path} with an extender is written"
+        yield f"the template writes no file {config_path} with an extender"
     else:
         tls_files = (str(dig(one, "tlsConfig", key)) for one in extenders for key in ("caFile", "certFile", "keyFile"))
         needed = [config_path, *(path for path in tls_files if path.startswith(_FOLDER))]
         if unseen := [path for path in needed if not is_mounted(spec, SCHEDULER, path)]:
             yield f"{unseen[0]} is not mounted into the scheduler"
     if not _mints(spec, "scheduler"):
-        yield "no command mints the scheduler's certificate"
+        yield "no command creates the scheduler's certificate"
     for step in ("init", "join"):
         patches = patches_of(spec, SCHEDULER, step)
         if [policy for patch in patches for policy in _dns_policies(patch)][-1:] != ["ClusterFirstWithHostNet"]:
@@ -76,11 +79,11 @@ def pods_find_their_certificates(subject: Subject) -> Iterator[Problem]:
         spec = kubeadm_spec(template.body)
         for folder in sorted(mounted):
             if not _mints(spec, folder):
-                yield template.problem(f"no command mints the certificate in {_FOLDER}/{folder}", _HINT)
+                yield template.problem(f"no command creates the certificate in {_FOLDER}/{folder}", _HINT)
         if "adapter" in mounted and "SSL_CERT_FILE" not in by_name(
             spec, "clusterConfiguration", "apiServer", "extraEnvs"
         ):
-            yield template.problem("without SSL_CERT_FILE the API server cannot verify the adapter", _HINT)
+            yield template.problem("the API server cannot verify prometheus-adapter without SSL_CERT_FILE", _HINT)
 
 
 def _minted_mounts(manifest: Manifest) -> list[str]:

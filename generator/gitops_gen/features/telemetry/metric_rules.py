@@ -1,4 +1,4 @@
-"""Metrics that would never reach TAS, or would stop the others from reaching it."""
+"""Rules against metrics that would never reach TAS, or that would stop other metrics from reaching it."""
 
 from __future__ import annotations
 
@@ -29,28 +29,43 @@ def metrics_have_a_query(config: Config) -> Iterator[Problem]:
     for name, metric in config.keys["telemetry"]["metrics"].items():
         path = ("telemetry", "metrics", name)
         if bool(metric["query"]) == bool(metric["preset"]):
-            yield config.problem(path, "give either query or preset", f"the presets are: {', '.join(PRESETS)}")
+            yield config.problem(
+                path, "a metric needs exactly one of query and preset", f"The presets are: {', '.join(PRESETS)}"
+            )
             continue
         try:
             _check_query(metric, node_label(config))
         except BadValueError as error:
             yield config.problem((*path, "query" if metric["query"] else "preset"), error.message, error.hint)
         if metric["scale"] == 0:
-            yield config.problem((*path, "scale"), "a scale of 0 makes every node equal")
+            yield config.problem(
+                (*path, "scale"),
+                "a scale of 0 gives every node the same value",
+                "Use another scale, or remove the key.",
+            )
         if is_series_name(query := source_of(metric)) and query.endswith("_total") and not metric["rate"]:
-            yield config.advice((*path, "query"), "this looks like a counter, which only grows", "add rate: 2m")
+            yield config.advice(
+                (*path, "query"),
+                "this looks like a counter, which only grows",
+                "To use the counter's growth per second, add rate: 2m",
+            )
 
 
 def _check_query(metric: MetricKeys, node: str) -> None:
     query = source_of(metric)
     if query.lower() in _NOT_A_SERIES:
-        raise BadValueError(f"{query} is a word of PromQL", f"write: '{{__name__=\"{query}\"}}'")
+        raise BadValueError(
+            f"{query} is a keyword of PromQL", f"To select a series of that name, write: '{{__name__=\"{query}\"}}'"
+        )
     if is_series_name(query):
         return
     if metric["query"]:
         promql.check_per_node(query, node)
     if metric["labels"] or (metric["rate"] and not promql.is_selector(query)):
-        raise BadValueError("labels and rate go with the plain name of a series", "write them into the expression")
+        raise BadValueError(
+            "the keys labels and rate work only with the plain name of a series",
+            "Write the labels and the rate into the query.",
+        )
 
 
 def matchers_are_valid(config: Config) -> Iterator[Problem]:
@@ -61,7 +76,9 @@ def matchers_are_valid(config: Config) -> Iterator[Problem]:
             except BadValueError:
                 is_name = label == "__name__"
                 message = (
-                    "the query names the series" if is_name else f"{for_message(value[2:])} is not a regular expression"
+                    "__name__ cannot be matched, because the query already names the series"
+                    if is_name
+                    else f"{for_message(value[2:])} is not a regular expression"
                 )
                 yield config.problem(("telemetry", "metrics", name, "labels", label), message)
 
@@ -73,18 +90,18 @@ def rates_span_two_scrapes(config: Config) -> Iterator[Problem]:
     for name, metric in config.keys["telemetry"]["metrics"].items():
         if (window := metric["rate"]) and int(window[:-1]) * _SECONDS[window[-1]] < shortest:
             message = f"a rate needs two samples, and {window} may hold only one"
-            yield config.problem(("telemetry", "metrics", name, "rate"), message, f"use at least {shortest}s")
+            yield config.problem(("telemetry", "metrics", name, "rate"), message, f"Use at least {shortest}s.")
 
 
 def jobs_are_distinct(config: Config) -> Iterator[Problem]:
     taken = set(_OUR_JOBS)
     for path, name, job in _jobs(config):
         if name in taken:
-            yield config.problem(path, f"there is already a scrape job called {name}")
+            yield config.problem(path, f"there is already a scrape job called {name}", "Choose another name.")
         taken.add(name)
         for key, value in job["selector"].items():
             if not (is_label_key(key) and is_label_value(value)):
-                yield config.problem((*path, "selector", key), "this is not a valid label")
+                yield config.problem((*path, "selector", key), "this entry is not a valid Kubernetes label")
 
 
 def _jobs(config: Config) -> Iterator[tuple[tuple[str, ...], str, ScrapeKeys]]:
@@ -100,12 +117,12 @@ def text_files_hold_samples(config: Config) -> Iterator[Problem]:
         for line in (line.strip(" \t") for line in text.split("\n")):
             if line and not line.startswith("#") and not _SAMPLE.fullmatch(line):
                 message = f"{for_message(line)} is not a sample, so node-exporter would drop the whole file"
-                hint = 'write NAME VALUE or NAME{LABEL="TEXT"} VALUE, with no timestamp'
+                hint = 'Write NAME VALUE or NAME{LABEL="TEXT"} VALUE, with no timestamp.'
                 yield config.problem(("telemetry", "textFiles", name), message, hint)
 
 
 def has_prometheus(spec: ClusterSpec) -> bool:
-    """Whether the cluster gets one that scrapes its jobs: the bundled one, or that of kube-prometheus-stack."""
+    """Return whether a Prometheus scrapes the cluster's jobs: the bundled one, or that of kube-prometheus-stack."""
     return "prometheus" in spec.addons or "gitops-gen-monitors" in spec.addons
 
 
@@ -113,14 +130,16 @@ def sources_are_on(spec: ClusterSpec) -> Iterator[Problem]:
     config = spec.config
     if not has_prometheus(spec):
         hint = (
-            "add the job to your own Prometheus, and remove it here" if config.keys["telemetry"]["prometheus"] else ""
+            "Add the job to your own Prometheus, and remove it here." if config.keys["telemetry"]["prometheus"] else ""
         )
         for path, _, _ in _jobs(config):
             yield config.advice(path, "the add-on prometheus is off, so nothing scrapes this", hint)
     if "node-exporter" not in spec.addons:
         for name in config.keys["telemetry"]["textFiles"]:
             message = "the add-on node-exporter is off, so nothing publishes this"
-            yield config.advice(("telemetry", "textFiles", name), message)
+            yield config.advice(
+                ("telemetry", "textFiles", name), message, "Turn node-exporter on, or remove this text file."
+            )
 
 
 def power_can_be_read(spec: ClusterSpec) -> Iterator[Problem]:
@@ -131,7 +150,7 @@ def power_can_be_read(spec: ClusterSpec) -> Iterator[Problem]:
         if "node_rapl_" in source_of(metric):
             path = ("telemetry", "metrics", name, "query" if metric["query"] else "preset")
             message = "only root may read the CPU's energy counters, so a node without a power meter reports nothing"
-            yield spec.config.advice(path, message, "set addons.node-exporter.values.runAsRoot: true")
+            yield spec.config.advice(path, message, "Set addons.node-exporter.values.runAsRoot: true")
 
 
 RULES = (sources_are_on, power_can_be_read)

@@ -1,4 +1,4 @@
-"""From an entry of `telemetry.metrics` to PromQL."""
+"""The PromQL queries that an entry of `telemetry.metrics` becomes."""
 
 from __future__ import annotations
 
@@ -24,13 +24,13 @@ _CHOSEN_NODES = "<<.LabelMatchers>>"
 
 
 class Queries(NamedTuple):
-    discovery: str  # while this finds a series, the adapter offers the metric
-    template: str  # the adapter's, which picks the nodes
+    discovery: str  # the adapter offers the metric while this query finds a series
+    template: str  # the adapter's query template, into which it puts the nodes that are asked for
     reported: str  # the nodes' own values, without the default
 
 
 def node_label(config: Config) -> str:
-    """The label that holds a node's name."""
+    """Return the Prometheus label that holds a node's name."""
     own = config.keys["telemetry"]["prometheus"]
     return (own and own["nodeLabel"]) or _OUR_NODE_LABEL
 
@@ -67,7 +67,7 @@ def queries_of(metric: MetricKeys, node: str) -> Queries:
 
 
 def missing_query(metrics: dict[str, Queries]) -> str:
-    """One series, labelled `metric`, for each of these that no node reports."""
+    """Return a query that gives one series, labelled `metric`, for each of `metrics` that no node reports."""
     return "\nor ".join(
         f'label_replace(absent({queries.reported}), "metric", "{name}", "", "")' for name, queries in metrics.items()
     )

@@ -18,13 +18,13 @@ def pods_may_be_evicted(comparison: Comparison) -> Iterator[Change]:
             before, after = (map_at(one and one.body, "spec", "strategies", "deschedule") for one in (old, new))
             if not all(any(_implies(case, was) for was in _cases(before)) for case in _cases(after)):
                 cause = f"deschedule {_text(before)} -> {_text(after)}"
-                check = "Check how many nodes meet the new rule now: the policy's pods are evicted from each of them."
+                check = "Check how many nodes meet the new rule now: the policy's pods are evicted from each such node."
                 subject = f"policy {name.namespace}/{name.name}"
                 yield Change(Level.SAFE, subject, "may now evict pods", 0, [cause], check=check)
 
 
 def _cases(strategy: Obj) -> list[list[Obj]]:
-    """A node is emptied if it meets all the rules of any one case."""
+    """Return the strategy's cases. A node that meets all the rules of any one case loses the policy's pods."""
     rules = maps_at(strategy, "rules")
     return [rules] if rules and strategy.get("logicalOperator") == "allOf" else [[rule] for rule in rules]
 
@@ -58,10 +58,13 @@ def tas_must_restart(comparison: Comparison) -> Iterator[Note]:
         if old and kind == "TASPolicy":
             before, after = (map_at(placed and placed.body, "spec", "strategies") for placed in (old, new))
             for strategy in sorted(before.keys() - after.keys()) if new else ():
-                yield Note(f"TAS keeps enforcing {strategy} of the policy {name} until you run: {restart}")
+                yield Note(
+                    f"TAS keeps enforcing the removed strategy {strategy} of the policy {name} until you run: {restart}"
+                )
             if not new and name in remaining and before.keys() & {"deschedule", "labeling"}:
                 yield Note(
-                    f"once the policy {name} leaves a namespace, TAS labels no node for it until you run: {restart}"
+                    f"Once the policy {name} leaves a namespace, TAS labels no node for that policy until you run: "
+                    f"{restart}"
                 )
 
 

@@ -38,7 +38,7 @@ def namespaces_of(policy: PolicyKeys) -> list[str]:
 
 
 def written_rules(policy: PolicyKeys, strategy: Strategy) -> Iterator[Written]:
-    """A strategy is one rule, a list of them, or such a list under `anyOf` or `allOf`."""
+    """Yield the rules of a strategy, which is one rule, a list of rules, or such a list under `anyOf` or `allOf`."""
     value, path = policy[strategy], (strategy,)
     groups: dict[Path, Any] = {path: value}
     if isinstance(value, dict):
@@ -63,7 +63,7 @@ def parse_rule(text: str, strategy: Strategy) -> Rule:
 
 
 def strategies_of(policy: PolicyKeys) -> dict[str, Any]:
-    """The `spec.strategies` of a TASPolicy."""
+    """Return the `spec.strategies` of the policy's TASPolicy."""
     strategies: dict[str, Any] = {}
     for strategy in STRATEGIES:
         if rules := [_tas_rule(rule, strategy) for rule in written_rules(policy, strategy)]:
@@ -75,7 +75,7 @@ def strategies_of(policy: PolicyKeys) -> dict[str, Any]:
 
 
 def _strictest_first(rule: dict[str, Any]) -> int:
-    """Of the rules that hold for one label and one metric, TAS takes the first."""
+    """Return a sort key, because TAS takes the first of the rules that hold for one label and one metric."""
     return -int(rule["target"]) if rule["operator"] == "GreaterThan" else int(rule["target"])
 
 
@@ -89,19 +89,21 @@ def _tas_rule(written: Written, strategy: Strategy) -> dict[str, Any]:
 def _parse_order(text: str) -> Rule:
     order, *metrics = text.split() or [""]
     if order.lower() not in _ORDERS or len(metrics) != 1:
-        raise BadValueError(f"{for_message(text)} is not an order", "write lowest METRIC or highest METRIC")
+        raise BadValueError(
+            f"{for_message(text)} does not say how to rank the nodes", "Write lowest METRIC or highest METRIC."
+        )
     return Rule(metrics[0], _ORDERS[order.lower()])
 
 
 def _parse_condition(text: str) -> Rule:
     if not (match := _CONDITION.fullmatch(text)):
-        raise BadValueError(f"{for_message(text)} is not a rule", "write one comparison, as in: temperature > 80")
+        raise BadValueError(f"{for_message(text)} is not a rule", "Write one comparison, as in: temperature > 80")
     metric, operator, target = match.groups()
     if operator not in _OPERATORS:
-        raise BadValueError(f"TAS has no operator {operator}", "use >, < or ==")
+        raise BadValueError(f"TAS has no operator {operator}", "Use one of: >, <, ==")
     if fraction := re.fullmatch(r"([-+]?[0-9]{0,9})\.([0-9]{0,8}[1-9])0*", target):
         scale, scaled = 10 ** len(fraction[2]), int(fraction[1] + fraction[2])
-        hint = f"multiply the metric by {scale} with its key scale, and write: {metric} {operator} {scaled}"
+        hint = f"Multiply the metric by {scale} with its key scale, and write: {metric} {operator} {scaled}"
         raise BadValueError(f"TAS compares with whole numbers only, not {target}", hint)
     if not (whole := re.fullmatch(r"([-+]?[0-9]{1,18})(\.0*)?", target)):
         raise BadValueError(f"{for_message(target)} is not a whole number of up to 18 digits")

@@ -1,4 +1,4 @@
-"""Whether the finished pods and TASPolicies, which may be the user's own, get what they ask of TAS."""
+"""Checks that the finished pods and TASPolicies, which may be the user's own, get what they ask of TAS."""
 
 from __future__ import annotations
 
@@ -27,18 +27,21 @@ def pods_get_their_policy(subject: Subject) -> Iterator[Problem]:
         is_completed, asks = str(labels.get(_CELL)) in completing, _asks_for_tas(template["spec"])
         if name is not None and str(name) not in known:
             near = nearest_hint(str(name), known) if len(known) <= 50 else ""
-            hint = near or f"give {namespace} that policy under telemetry.policies, or remove the label and {_RESOURCE}"
+            hint = near or (
+                f"Define the policy for the namespace {namespace} under telemetry.policies, "
+                f"or remove the label and the resource {_RESOURCE}."
+            )
             yield manifest.advice(f"its label {_LABEL} names {name}, and {namespace} has no such policy", hint)
         elif has_tas and not is_completed and name is not None and not asks:
             message = f"its pods are placed without the policy {name}, because they lack the resource {_RESOURCE}"
-            yield manifest.advice(message, f'give a container resources: {{limits: {{{_RESOURCE}: "0"}}}}')
+            yield manifest.advice(message, f'Give one container resources: {{limits: {{{_RESOURCE}: "0"}}}}')
         elif has_tas and not is_completed and name is None and asks:
             message = f"its pods ask for {_RESOURCE} and name no policy, which TAS answers with an error"
-            yield manifest.advice(message, f"add the label {_LABEL}, or remove the resource")
+            yield manifest.advice(message, f"Add the label {_LABEL} to the pods, or remove the resource.")
 
 
 def _completing_cells(subject: Subject) -> set[str]:
-    """The cells whose pods get the label and the resource when they are admitted."""
+    """Return the cells whose pods get the policy's label and the TAS resource when they are admitted."""
     mutating = {m.identity.name for m in subject.workload if m.body["kind"] == "MutatingAdmissionPolicy"}
     cells = subject.spec.topology.cells if subject.spec else ()
     return {cell.name for cell in cells if cell.policy and f"cell-{cell.name}" in mutating}
@@ -58,16 +61,16 @@ def tas_may_enforce_its_policies(subject: Subject) -> Iterator[Problem]:
         strategies = {name: maps_at(one, "rules") for name, one in map_at(manifest.body, "spec", "strategies").items()}
         if not may_label and (labelling := [name for name in ("deschedule", "labeling") if strategies.get(name)]):
             message = f"TAS may not label nodes, which it needs for {' and '.join(labelling)}"
-            yield manifest.advice(message, "set addons.tas.values.labelNodes: true")
+            yield manifest.advice(message, "Set addons.tas.values.labelNodes: true")
         metrics = {str(rule["metricname"]) for rules in strategies.values() for rule in rules if rule.get("metricname")}
         for metric in sorted(metrics):
             if not rbac.covers(readable, f"nodes/{metric}"):
-                hint = "define it under telemetry.metrics, or list it in addons.tas.values.metrics"
+                hint = "Define the metric under telemetry.metrics, or list it in addons.tas.values.metrics."
                 yield manifest.advice(f"TAS may not read the metric {metric}, so its rules never hold", hint)
 
 
 def _roles_of_tas(subject: Subject) -> list[Obj]:
-    """The ClusterRoles of its service account. None if TAS is not among the objects, or one of those roles is not."""
+    """Return the ClusterRoles of TAS's service account, or none if TAS or any such role is not among the objects."""
     accounts = [
         (manifest.identity.namespace, template["spec"].get("serviceAccountName"))
         for manifest in subject.workload

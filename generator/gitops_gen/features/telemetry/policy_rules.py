@@ -1,4 +1,4 @@
-"""Policies that TAS would ignore in silence, and add-ons that it cannot do without."""
+"""Rules against policies that TAS would silently ignore, and against turning off add-ons that TAS needs."""
 
 from __future__ import annotations
 
@@ -21,13 +21,15 @@ def policies_are_enforced(config: Config) -> Iterator[Problem]:
         written = {strategy: list(policies.written_rules(policy, strategy)) for strategy in strategies}
         is_misread = any(policy[strategy] is None and config.source.get(*path, strategy) for strategy in strategies)
         if not any(written.values()) and not is_misread:
-            yield config.problem(path, "this policy has no rule", f"add one of: {', '.join(strategies)}")
+            yield config.problem(path, "this policy has no rule", f"Add one of: {', '.join(strategies)}")
         for second in written["scheduleonmetric"][1:]:
-            hint = "keep one, or combine the metrics in one query"
+            hint = "Keep one rule, or combine the metrics in one query."
             yield config.problem((*path, *second.path), "TAS reads only the first scheduleonmetric rule", hint)
         for strategy, rules in written.items():
             if isinstance(groups := policy[strategy], dict) and all(groups.values()):
-                yield config.problem((*path, strategy), "give either anyOf or allOf")
+                yield config.problem(
+                    (*path, strategy), "a strategy cannot have both anyOf and allOf", "Keep one of the two."
+                )
             for rule in rules:
                 yield from _rule_problems(config, (*path, *rule.path), rule.text, strategy)
 
@@ -40,8 +42,8 @@ def _rule_problems(config: Config, path: policies.Path, text: str, strategy: pol
         yield config.problem(path, error.message, error.hint)
         return
     if metric not in metrics:
-        ready = f"add it to telemetry.metrics as {metric}: {{preset: {metric}}}" if metric in PRESETS else ""
-        hint = ready or did_you_mean(metric, metrics) or "define it under telemetry.metrics"
+        ready = f"Add the metric to telemetry.metrics as {metric}: {{preset: {metric}}}" if metric in PRESETS else ""
+        hint = ready or did_you_mean(metric, metrics) or "Define the metric under telemetry.metrics."
         yield config.problem(path, f"there is no metric called {for_message(metric)}", hint)
 
 
@@ -52,8 +54,11 @@ def labeling_is_consistent(config: Config) -> Iterator[Problem]:
             for key, value in rule.labels.items():
                 path = ("telemetry", "policies", name, *rule.path[:-1], "labels", key)
                 if "/" in key or not (is_label_key(key) and is_label_value(value)):
-                    hint = "use up to 63 letters, digits, '-', '_' and '.' in each; TAS adds the prefix"
-                    yield config.problem(path, "this is not a valid label", hint)
+                    hint = (
+                        "Use up to 63 letters, digits, '-', '_' and '.' in the key and in the value. TAS adds the "
+                        "key's prefix."
+                    )
+                    yield config.problem(path, "this entry is not a valid node label", hint)
                 try:
                     operator = policies.parse_rule(rule.text, "labeling").operator
                 except BadValueError:
@@ -67,23 +72,27 @@ def policies_spare_node_labels(config: Config) -> Iterator[Problem]:
         pools = [entry["name"] for entry in config.keys["nodes"] if name in entry["labels"]]
         if policies.deschedules(policy) and pools:
             message = f"deschedule takes over the node label {name}, and TAS would remove it from the pool {pools[0]}"
-            yield config.problem(("telemetry", "policies", name), message, "rename the policy or the label")
+            yield config.problem(("telemetry", "policies", name), message, "Rename the policy or the label.")
 
 
 def tas_is_complete(spec: ClusterSpec) -> Iterator[Problem]:
     config = spec.config
     if "tas" not in spec.addons:
         if config.keys["telemetry"]["policies"]:
-            yield config.advice(("telemetry", "policies"), "TAS is off, so these policies are not rendered")
+            yield config.advice(
+                ("telemetry", "policies"),
+                "TAS is off, so these policies are not rendered",
+                "Turn the add-on tas on, or remove the policies.",
+            )
         return
     if "prometheus-adapter" not in spec.addons:
         message = "TAS reads its metrics from this add-on"
-        hint = "serve custom.metrics.k8s.io some other way, or turn tas off too"
+        hint = "Serve custom.metrics.k8s.io with another adapter, or turn the add-on tas off too."
         yield config.advice(("addons", "prometheus-adapter", "enabled"), message, hint)
     if "config" in config.flags_of("scheduler"):
         path = ("controlPlane", "scheduler", "extraArgs", "config")
-        hint = "add to that configuration with controlPlane.scheduler.configuration, or turn tas off"
-        yield config.problem(path, "this would replace the configuration that plugs TAS in", hint)
+        hint = "Add to that configuration with controlPlane.scheduler.configuration, or turn the add-on tas off."
+        yield config.problem(path, "this flag would replace the configuration that connects the scheduler to TAS", hint)
 
 
 def adapter_has_a_source(spec: ClusterSpec) -> Iterator[Problem]:
@@ -91,12 +100,18 @@ def adapter_has_a_source(spec: ClusterSpec) -> Iterator[Problem]:
     url = config.source.get("addons", "prometheus-adapter", "values", "prometheus", "url")
     has_source = url or config.keys["telemetry"]["prometheus"] or has_prometheus(spec)
     if "prometheus-adapter" in spec.addons and not has_source:
-        hint = "set telemetry.prometheus.url to your own Prometheus, or turn tas off"
-        yield config.problem(("addons", "prometheus", "enabled"), "the adapter would have nothing to query", hint)
+        hint = "Set telemetry.prometheus.url to your own Prometheus, or turn the add-on tas off."
+        yield config.problem(
+            ("addons", "prometheus", "enabled"), "prometheus-adapter would have no Prometheus to query", hint
+        )
 
 
 def silence_does_not_win(spec: ClusterSpec) -> Iterator[Problem]:
-    """A flag is fine: if the policy keeps pods off every node above the default, those that remain are equal."""
+    """Warn if a policy prefers a node that reports no value, because the metric's default is the lowest.
+
+    A metric that is used as a flag is fine: if the policy keeps pods off every node above the default, the nodes that
+    remain are equal.
+    """
     telemetry = spec.config.keys["telemetry"]
     for name, policy in telemetry["policies"].items() if "tas" in spec.addons else ():
         for written in policies.written_rules(policy, "scheduleonmetric"):
@@ -108,7 +123,7 @@ def silence_does_not_win(spec: ClusterSpec) -> Iterator[Problem]:
             is_flag = {"metricname": order.metric, "operator": "GreaterThan", "target": default} in bars["rules"]
             if not is_flag or (len(bars["rules"]) > 1 and "logicalOperator" in bars):
                 message = f"a node that does not report {order.metric} gets the default {default}, and so is preferred"
-                hint = f"set telemetry.metrics.{order.metric}.default to a high value, or remove it"
+                hint = f"Set telemetry.metrics.{order.metric}.default to a high value, or remove the default."
                 yield spec.config.advice(("telemetry", "policies", name, *written.path), message, hint)
 
 

@@ -1,4 +1,4 @@
-"""Judging users' PromQL. One bad query stops Prometheus loading its rules, or the adapter listing any metric."""
+"""Checks of users' PromQL. One bad query stops Prometheus loading its rules, or the adapter listing any metric."""
 
 from __future__ import annotations
 
@@ -18,22 +18,22 @@ def check_syntax(query: str) -> None:
 
 
 def check_per_node(query: str, node: str) -> None:
-    """Refuse what is not one whole expression with a current value for each value of the label `node`."""
+    """Raise BadValueError unless `query` is one expression with a current value for each value of the label `node`."""
     expression = _parse(query)
     if not _is_vector(expression):
-        raise BadValueError("this does not give one current value per series", "for a counter, set rate: 2m")
+        raise BadValueError("this query does not give one current value per series", "For a counter, set rate: 2m")
     for part in _parts(expression):
         if name := _experimental_name(part):
             raise BadValueError(f"{name} is experimental, and Prometheus refuses it by default")
         if _kind(part) == "VectorSelector" and part.matchers.or_matchers:
-            raise BadValueError("Prometheus has no `or` between label matchers", "write two selectors")
+            raise BadValueError("Prometheus has no `or` between label matchers", "Write two selectors.")
     if not _keeps(expression, node):
-        hint = f"leave the aggregation to the key aggregate, or group by ({node})"
-        raise BadValueError(f"this drops the label {node}, which names the node", hint)
+        hint = f"Leave the aggregation to the key aggregate, or group by ({node})."
+        raise BadValueError(f"this query drops the label {node}, which names the node", hint)
 
 
 def is_selector(query: str) -> bool:
-    """Whether a range can follow `query`."""
+    """Return whether `query` is a selector, which a range such as `[2m]` can follow."""
     return _kind(_parse(query)) == "VectorSelector" and query.endswith("}")
 
 
@@ -44,7 +44,7 @@ def _parse(query: str) -> Any:
     try:
         return promql_parser.parse(query)
     except ValueError as error:
-        raise BadValueError(f"this is not valid PromQL: {error}") from None
+        raise BadValueError(f"this query is not valid PromQL: {error}") from None
 
 
 def _kind(expression: Any) -> str:
@@ -79,7 +79,7 @@ def _experimental_name(expression: Any) -> str:
 
 
 def _keeps(expression: Any, node: str) -> bool:
-    """False only where it is certain that no result has the label."""
+    """Return whether a result may have the label `node`. The answer is False only if certainly no result has it."""
     kind = _kind(expression)
     if kind == "VectorSelector":
         return True

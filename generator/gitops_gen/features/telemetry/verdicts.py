@@ -1,4 +1,4 @@
-"""What TAS 0.7.0 makes of a policy and of the nodes' values. A test holds this to real TAS."""
+"""A model of how TAS 0.7.0 judges nodes by a policy and their metrics. A test compares the model with real TAS."""
 
 from __future__ import annotations
 
@@ -42,18 +42,20 @@ def text_of(value: Decimal) -> str:
 
 
 def judge(policy: Obj, values: Values, nodes: Iterable[Verdict]) -> list[Verdict]:
-    """`nodes`, best first, each with what the policy adds to its verdict."""
+    """Add the policy's findings to each node's verdict, and return the verdicts with the best node first."""
     nodes, name = list(nodes), dig(policy, "metadata", "name")
     for node in nodes:
         node.values = {
             metric: values[metric][node.name] for metric in metrics_of(policy) if node.name in values.get(metric, {})
         }
         if broken := _broken(policy, "dontschedule", node):
-            node.rule_out(f"The policy keeps pods off it (dontschedule), because {broken}.")
+            node.rule_out(f"The policy keeps pods off the node (dontschedule), because {broken}.")
         if broken := _broken(policy, "deschedule", node):
-            node.reasons.append(f"TAS labels it {name}=violating (deschedule), because {broken}.")
+            node.reasons.append(f"TAS labels the node {name}=violating (deschedule), because {broken}.")
         if lacking := [metric for metric in metrics_of(policy) if metric not in node.values]:
-            node.reasons.append(f"It has no value of {' or '.join(lacking)}, so no rule on that holds for it.")
+            node.reasons.append(
+                f"The node has no value of {' or '.join(lacking)}, so no rule that needs the value holds."
+            )
     for rule in rules_of(policy, "scheduleonmetric")[:1]:
         _rank(rule, [node for node in nodes if node.eligible])
     return ordered(nodes)
@@ -64,7 +66,7 @@ def ordered(nodes: Iterable[Verdict]) -> list[Verdict]:
 
 
 def _broken(policy: Obj, strategy: str, node: Verdict) -> str:
-    """The rules that hold for the node, if they are enough."""
+    """Return a text of the strategy's rules that hold for the node, or "" if too few hold to trigger the strategy."""
     rules, held = rules_of(policy, strategy), []
     for rule in rules:
         metric, target = str(rule.get("metricname")), rule.get("target", 0)
@@ -86,5 +88,7 @@ def _rank(rule: Obj, nodes: list[Verdict]) -> None:
             for other in ranked[max(place - 1, 0) : place + 2]
             if other is not node
         )
-        tie = " Another node has the same value, and TAS puts those in any order." if is_tied else ""
-        node.reasons.insert(0, f"It is number {place + 1} by {'highest' if is_highest else 'lowest'} {metric}.{tie}")
+        tie = " Another node has the same value, and TAS puts such nodes in any order." if is_tied else ""
+        node.reasons.insert(
+            0, f"The node is number {place + 1} by {'highest' if is_highest else 'lowest'} {metric}.{tie}"
+        )

@@ -1,4 +1,4 @@
-"""`import`: the repository of a cluster that already runs, whose first sync changes no object's spec."""
+"""`import`, which creates a repository for a running cluster. The first sync changes no object's spec."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ _SIZES = ("replicas", "topology.workers.machineDeployments.replicas", "topology.
 class Imported:
     created: scaffold.Created
     owners: list[Owner]
-    hand_over: str  # the steps, as the README has them
+    hand_over: str  # the steps to take before the first sync, as the README has them
 
 
 def create(selection: Selection, given: list[Manifest], request: scaffold.Request) -> Imported:
-    """`given` are all objects that were read."""
+    """Create the repository of the selected objects. `given` are all the objects that were read."""
     selectors = [dig(one.body, "spec", "clusterSelector") for one in given]
     selected_by = {key for one in selectors for key in (*(dig(one, "matchLabels") or ()), *strings(one))}
     bodies, nodes = sizes.cut([as_written(one.body, selected_by) for one in selection.kept])
@@ -50,7 +50,7 @@ def create(selection: Selection, given: list[Manifest], request: scaffold.Reques
     )
     try:
         created = scaffold.create(request)
-    except InputError as error:  # nothing was written, so the place to name is the one in the input
+    except InputError as error:  # Nothing was written, so each problem must point at the user's input.
         raise InputError(*(_at_source(problem, by_file) for problem in error.problems)) from None
     build = created.generated.build
     steps = build.config.blueprint.text("made-elsewhere/hand-over.md.j2", build.spec.context | {"imported": context})
@@ -72,7 +72,7 @@ def _settings(selection: Selection, nodes: list[dict[str, Any]]) -> dict[str, An
 
 
 def _infrastructure(selection: Selection) -> str:
-    """The bundled provider whose facts speak of the same kinds, in the same version."""
+    """Return the bundled provider whose machine template kind and apiVersion the cluster uses, or ""."""
     blueprint, kinds = Blueprint.bundled(), {(one.body["apiVersion"], one.body["kind"]) for one in selection.kept}
     for name in blueprint.subfolders("providers"):
         facts = blueprint.provider_facts(name)
@@ -82,7 +82,7 @@ def _infrastructure(selection: Selection) -> str:
 
 
 def _check(selection: Selection, generated: Generated) -> None:
-    """The autoscaler's replicas are all that the output may lack."""
+    """Raise InputError if the output would change an object's spec. It may lack only the autoscaler's replicas."""
     rendered = {one.identity: one.body for one in generated.build.manifests("management")}
     problems = []
     for source in selection.kept:
@@ -90,7 +90,9 @@ def _check(selection: Selection, generated: Generated) -> None:
         changes = briefs(without(before, _SIZES), without(after, _SIZES), "spec")
         changes += [one for one in briefs(before, after, "spec") if "replicas" in one and not one.endswith("(none)")]
         if changes:
-            problems.append(source.problem(f"the first sync would change it, so nothing was written: {changes[0]}"))
+            problems.append(
+                source.problem(f"the first sync would change this object, so gitops-gen wrote nothing: {changes[0]}")
+            )
     raise_if_any(problems)
 
 

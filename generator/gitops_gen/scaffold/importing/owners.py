@@ -1,4 +1,4 @@
-"""Who applies the objects today, and the marks by which it knows them."""
+"""The tool that applies the imported objects today, and the labels and annotations by which it tracks them."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ _MARKS = re.compile(
 
 
 class Owner(NamedTuple):
-    kind: str  # Application, Kustomization, HelmRelease, or release for one of Helm alone
-    namespace: str  # empty if the marks do not tell
+    kind: str  # Application, Kustomization, HelmRelease, or "release" for a release of plain Helm
+    namespace: str  # empty if the labels and annotations do not name it
     name: str
 
 
@@ -40,7 +40,10 @@ def owner_of(obj: Obj) -> Owner | None:
 
 
 def as_written(obj: Obj, selected_by: Collection[str]) -> Obj:
-    """Without status, what the server adds, and the owner's marks. A label that a selector reads stays."""
+    """Return the object without its status, the metadata that the server adds, and the owner's marks.
+
+    A label in `selected_by` stays, because a selector reads it.
+    """
     metadata = {key: obj["metadata"][key] for key in ("name", "namespace") if obj["metadata"].get(key)}
     for field, given in (("labels", labels_of(obj)), ("annotations", annotations_of(obj))):
         if rest := {key: value for key, value in given.items() if key in selected_by or not _MARKS.fullmatch(key)}:

@@ -1,4 +1,4 @@
-"""The objects to choose from: those of some files, or those that a management cluster has around one Cluster."""
+"""The objects that `import` chooses from, read from files or from a management cluster."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from gitops_gen.support.programs.kubectl import Kubectl
 from gitops_gen.support.yamlio import Node
 
 _VARIABLE = re.compile(r"(?<!\$)\$\{([A-Z][A-Z0-9_]*)[^}\n]*\}")
-# A shell reads these, and may have variables of its own. A Secret is never written.
+# Fields that may hold ${NAME}: a shell reads them and has variables of its own, or they are a Secret's, never written.
 _SCRIPTS = re.compile(r"(pre|post)KubeadmCommands|bootCommands|content|data|stringData|additionalConfig|template")
-_FILL_IN = "fill the variables in first, as in: clusterctl generate cluster NAME --from FILE >filled.yaml"
+_FILL_IN = "Fill in the variables first, as in: clusterctl generate cluster NAME --from FILE >filled.yaml"
 _OF_ANY_CLUSTER = (
     "Cluster",
     "ClusterResourceSet",
@@ -30,7 +30,7 @@ _OF_ANY_CLUSTER = (
 
 
 def from_files(given: Sequence[Path]) -> list[Manifest]:
-    """A folder stands for the manifests below it."""
+    """Return the objects in the given files. A folder stands for all the manifests below it."""
     found: list[Manifest] = []
     for path in given:
         names = paths.files_under(path, ".") if path.is_dir() else []
@@ -43,7 +43,7 @@ def from_files(given: Sequence[Path]) -> list[Manifest]:
 def _of_file(text: str, name: str) -> Iterator[Manifest]:
     try:
         nodes = yamlio.read_documents(text, name)
-    except InputError as error:  # a variable in brackets is not YAML
+    except InputError as error:  # An unfilled variable inside [] or {} is not valid YAML.
         lines = [(Location(name, number), line) for number, line in enumerate(text.split("\n"), 1)]
         if (at := error.problems[0].at) and any(_VARIABLE.search(line) for _, line in lines[at.line - 1 : at.line]):
             raise_if_any(_unfilled(lines))
@@ -53,7 +53,7 @@ def _of_file(text: str, name: str) -> Iterator[Manifest]:
         items = node.fields["items"].items if unlisted(plain := node.plain()) != [plain] else [node]
         for item in (one for one in items if not one.text_at("apiVersion").startswith("kustomize.config.k8s.io/")):
             if reason := malformed(body := item.plain()):
-                raise InputError(item.problem(f"this is not a Kubernetes object: {reason}"))
+                raise InputError(item.problem(f"this document is not a Kubernetes object: {reason}"))
             yield Manifest(body, item.at)
 
 
@@ -77,16 +77,21 @@ def _unfilled(texts: list[tuple[Location, str]]) -> Iterator[Problem]:
 
 
 def from_cluster(kubectl: Kubectl, namespace: str, name: str) -> tuple[list[Manifest], bool]:
-    """Each kind in the version that the server prefers, and whether the Clusters of all namespaces were read."""
+    """Return the objects around one Cluster, and whether the Clusters of all namespaces could be read.
+
+    Each kind is read in the version that the server prefers.
+    """
     served, found = dict(_served(kubectl)), list[Obj]()
     if "Cluster" not in served:
-        raise InputError(Problem(f"{kubectl.title} has no Cluster API", hint="choose another with --context"))
+        raise InputError(
+            Problem(f"{kubectl.title} has no Cluster API", hint="Choose the management cluster with --context.")
+        )
     wanted, read = set(_OF_ANY_CLUSTER), set[str]()
     while kinds := wanted & served.keys() - read:
         found += kubectl.objects(((served[kind], kind) for kind in kinds), namespace)
         wanted, read = {one.kind for obj in found for one in references_of(obj)}, read | kinds
     if name not in (names := [identity(obj).name for obj in found if obj["kind"] == "Cluster"]):
-        hint = did_you_mean(name, names) or "check --namespace and --context"
+        hint = did_you_mean(name, names) or "Check --namespace and --context."
         raise InputError(Problem(f"{kubectl.title} has no Cluster {namespace}/{name}", hint=hint))
     payloads = {one.name for obj in found for one in references_of(obj) if one.kind == "ConfigMap"}
     found += kubectl.objects([("v1", "ConfigMap")], namespace, "--", *sorted(payloads)) if payloads else []
@@ -99,7 +104,7 @@ def from_cluster(kubectl: Kubectl, namespace: str, name: str) -> tuple[list[Mani
 
 
 def _served(kubectl: Kubectl) -> Iterator[tuple[str, str]]:
-    """Each namespaced kind of Cluster API and its providers, with its apiVersion."""
+    """Yield each namespaced kind of Cluster API and its providers, with its apiVersion."""
     for group in kubectl.raw("/apis")["groups"]:
         # A provider may have a kind in only one of its group's versions. The preferred one is listed first.
         for version in reversed(group["versions"]) if is_under(group["name"], [CLUSTER_API]) else ():

@@ -1,4 +1,4 @@
-"""Which objects a cluster's repository takes, and why it leaves out the others."""
+"""The choice of the objects that a cluster's repository takes, with the reason for leaving out each other object."""
 
 from __future__ import annotations
 
@@ -35,7 +35,11 @@ class Selection:
 
 
 def select(given: list[Manifest], name: str, namespace: str, *, is_live: bool, sees_all: bool = True) -> Selection:
-    """Unless it `sees_all` Clusters, any class may be another's too."""
+    """Choose the objects that belong to one Cluster.
+
+    Unless `sees_all` says that every Cluster was read, a live cluster's class is left out, because another Cluster may
+    use it too.
+    """
     chosen = _chosen(given, name, namespace).identity
     objects = _placed(given, home := chosen.namespace or namespace or "default")
     cluster = objects["Cluster", home, chosen.name]
@@ -58,9 +62,10 @@ def select(given: list[Manifest], name: str, namespace: str, *, is_live: bool, s
     needs = [(one, needed) for one in kept for needed in needed_by(one.body)]
     taken = {one.identity[1:] for one in kept}
     lacking = [(one, needed) for one, needed in needs if needed[:3] not in objects and needed.namespace == home]
-    hint = "" if is_live else "give the file that has it too"
+    hint = "" if is_live else "Add the file that holds the missing object to the command."
     raise_if_any(
-        one.problem(f"it refers to the {lost.kind} {lost.name}, which is missing", hint) for one, lost in lacking
+        one.problem(f"this object refers to the {lost.kind} {lost.name}, which is missing", hint)
+        for one, lost in lacking
     )
     shared = sorted({f"{needed.kind}/{needed.name}" for _, needed in needs if needed[:3] not in taken})
     return Selection(cluster, _version(cluster, kept), kept, left_out, shared)
@@ -76,15 +81,17 @@ def _chosen(given: list[Manifest], name: str, namespace: str) -> Manifest:
         raise InputError(Problem(f"the input has no {wanted}", hint=did_you_mean(name, names)))
     if len({one.identity for one in matching}) > 1:
         listed = ", ".join(sorted(str(one.identity).removeprefix("Cluster ") for one in matching))
-        hint = f"choose one with {'--namespace' if name else '--cluster NAME'}; each gets a repository of its own"
+        hint = f"Choose one Cluster with {'--namespace' if name else '--cluster NAME'}. Each needs its own repository."
         raise InputError(Problem(f"the input has several Clusters: {listed}", matching[1].origin, hint=hint))
     cluster = matching[0]
     plane = dig(cluster.body, "spec", "controlPlaneRef", "kind")
     if plane != "KubeadmControlPlane" and (plane or not dig(cluster.body, "spec", "topology")):
         named = f"a {plane}" if plane else "not named"
-        message = f"its control plane is {named}, and only a KubeadmControlPlane can be imported"
+        message = f"this Cluster's control plane is {named}, and only a KubeadmControlPlane can be imported"
         raise InputError(
-            cluster.problem(message, "to give it add-ons, run: gitops-gen new-cluster NAME --provider existing")
+            cluster.problem(
+                message, "To manage only the cluster's add-ons, run: gitops-gen new-cluster NAME --provider existing"
+            )
         )
     return cluster
 
@@ -96,7 +103,10 @@ def _placed(given: list[Manifest], namespace: str) -> dict[Place, Manifest]:
         placed = one if is_placed else one.with_body(with_metadata(one.body, namespace=namespace))
         if (first := found.setdefault(placed.identity[1:], placed)).body != placed.body:
             raise InputError(
-                placed.problem(f"this is also at {first.origin}, with other content", "give only one of them")
+                placed.problem(
+                    f"this object is also at {first.origin}, with different content",
+                    "Keep only one of the two in the input.",
+                )
             )
     return found
 
@@ -110,7 +120,7 @@ class _Graph:
                 self.members[one.identity.namespace, str(name)].append(one)
 
     def reached_from(self, cluster: Manifest) -> set[Place]:
-        """The Cluster, what names it or selects it, and all that those refer to."""
+        """Return the places of the Cluster, the objects that name or select it, and all that those refer to."""
         near = (one for one in self.selecting if one.identity.namespace == cluster.identity.namespace)
         sets = [one for one in near if selectors.selects(one.body["spec"]["clusterSelector"], labels_of(cluster.body))]
         return self.closure([cluster, *self.members[cluster.identity[2:]], *sets])
@@ -134,14 +144,17 @@ def _is_of_class(place: Place, cluster: Manifest, graph: _Graph) -> bool:
 
 
 def _is_made(obj: Obj) -> bool:
-    """Cluster API also makes the Cluster an owner of what the user wrote for it."""
+    """Return whether a controller made the object.
+
+    An owner that is a Cluster does not count, because Cluster API also makes the Cluster own what the user wrote.
+    """
     owners = (one for one in maps_at(obj, "metadata", "ownerReferences") if one.get("controller"))
     is_binding = obj["kind"] == "ClusterResourceSetBinding"
     return is_binding or _OF_TOPOLOGY in labels_of(obj) or any(one.get("kind") != "Cluster" for one in owners)
 
 
 def _why_not(manifest: Manifest, *, is_ours: bool, is_alone: bool) -> str | None:
-    """None if it is kept, and no text if it has nothing to do with this cluster."""
+    """Return why the object is left out: None if it is kept, and "" if it has nothing to do with this cluster."""
     is_near = is_ours or is_alone
     if manifest.identity[:2] == ("", "Secret"):
         return _SECRET if is_near else ""
@@ -168,10 +181,12 @@ def _unsettled(
     cluster: Manifest, plane: Manifest, version: str, versions: list[tuple[Manifest, str]]
 ) -> Iterator[Problem]:
     if str(Version.of_cluster(version)) != version:
-        yield plane.problem(f"its version is {version}, and cluster.yaml takes only a plain one, such as v1.34.3")
-    hint = "finish the upgrade, and then import the cluster"
+        yield plane.problem(
+            f"this object has the version {version}, but cluster.yaml takes only a plain version, such as v1.34.3"
+        )
+    hint = "Finish the upgrade, and then import the cluster."
     for manifest, other in (pair for pair in versions if pair[1] != version):
-        yield manifest.problem(f"its version is {other}, and that of the control plane is {version}", hint)
+        yield manifest.problem(f"this object has the version {other}, but the control plane has {version}", hint)
     reason = str(condition(cluster.body, "TopologyReconciled").get("reason"))
     if "Upgrad" in reason or dig(plane.body, "status", "version") not in (None, version):
-        yield cluster.problem(f"it has not finished its upgrade to {version}", hint)
+        yield cluster.problem(f"this Cluster has not finished its upgrade to {version}", hint)
