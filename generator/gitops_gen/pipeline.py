@@ -1,4 +1,4 @@
-"""From a repository's inputs to its files, one stage after the other. Only `render` writes."""
+"""The stages that turn a repository's inputs into its files. Only `render` and `save` write to the repository."""
 
 from __future__ import annotations
 
@@ -43,8 +43,8 @@ class Options:
     drop_retired: bool = False
     pull: Pull | None = None
     inherited: dict[str, bytes] | None = None  # a fleet's files for this repository, written with the output
-    vendored: Vendored | None = None  # the copies from git, if they may be newer than the lock
-    home: Path | None = None  # the repository itself, where the inputs are read from a copy of it
+    vendored: Vendored | None = None  # the folders copied from git, if they may be newer than the lock
+    home: Path | None = None  # the real repository, when the inputs are read from a temporary copy of it
 
 
 DEFAULTS = Options()
@@ -52,13 +52,13 @@ DEFAULTS = Options()
 
 @dataclass(frozen=True)
 class Draft:
-    """A cluster that waits for Helm."""
+    """A cluster whose charts Helm has not rendered yet."""
 
     build: Build
     previous: Lock | None
     history: History
     retired: Retired
-    carried_over: Lock  # the last lock, whose permissions and folders stay; an empty one after --drop-retired
+    carried_over: Lock  # the last lock, whose permissions and folders are kept; empty with --drop-retired
     inherited: dict[str, bytes] | None
     vendored: Vendored
 
@@ -71,7 +71,7 @@ class Outcome:
 
 
 def changes_of(root: Path, generated: Generated) -> Changes:
-    """How the disk differs from what a render would write."""
+    """Return how the disk differs from what a render would write."""
     own_charts = [
         deliverable.chart.folder
         for deliverable in generated.build.deliverables
@@ -89,7 +89,7 @@ def render(root: Path, options: Options = DEFAULTS) -> Outcome:
 
 
 def check(root: Path, options: Options = DEFAULTS) -> tuple[Generated, list[Problem]]:
-    """What a render would write, and each way in which the disk differs from that."""
+    """Return what a render would write, and a problem for each file on disk that differs from it."""
     with files.exclusive(root):
         generated = generate_in_place(root, options)
         changes = changes_of(root, generated)
@@ -97,19 +97,25 @@ def check(root: Path, options: Options = DEFAULTS) -> tuple[Generated, list[Prob
 
 
 def generate_in_place(root: Path, options: Options = DEFAULTS) -> Generated:
-    """As `generate`, for a folder that is where it will be committed. It warns if git would not hold it as it is."""
+    """Run `generate` for a folder in the place where it will be committed.
+
+    Add warnings if the settings do not match the folder's place in git, or if git ignores files that it needs.
+    """
     generated, home = generate(root, options), options.home or root
     return generated.with_warnings([*misplaced(home, generated.build.config), *ignored_files(home, generated)])
 
 
 def generate(root: Path, options: Options = DEFAULTS, written: Node | None = None) -> Generated:
-    """What a render would write. `written` stands in for the repository's own settings."""
+    """Return what a render would write. `written`, if given, replaces the repository's own settings."""
     draft = begin(root, options, written)
     return finish(draft, with_charts(draft, charts.render_all(objects.releases(draft.build))))
 
 
 def configure(root: Path, written: Node | None = None, edition: int | None = None) -> Config:
-    """`edition` is the one that the cluster has. It picks the bundled overlays, unless the settings name another."""
+    """Read and check the repository's settings.
+
+    `edition` is the cluster's current edition. It selects the bundled overlays, unless the settings name another.
+    """
     key_rules = [rule for feature in FEATURES for rule in feature.key_rules]
     written = written or layers.read_written(root)
     config = spec.configure(written, root, edition or likely_edition(root, lock.read(root, salvage=True)), key_rules)
@@ -122,7 +128,7 @@ def _in_edition(config: Config, written: Node | None, edition: int) -> Config:
 
 
 def specify(config: Config, retired: Iterable[str] = ()) -> ClusterSpec:
-    """Derive the machines and the context, settle which add-ons are on, and run the rules that need to know."""
+    """Derive the machines and the template context, decide which add-ons are on, and run the features' rules."""
     topology = replace(derive_pools(config), retired=tuple(retired))
     context = config.template_context
     for feature in FEATURES:
@@ -177,7 +183,7 @@ def finish(draft: Draft, unpatched: patches.Unpatched) -> Generated:
 
 
 def _judged(build: Build, output: Output, copied: dict[str, bytes]) -> Build:
-    """The build with the warnings about its finished objects, unless they have errors."""
+    """Check the finished objects, and return the build with the warnings found. Raise InputError on any error."""
     subject = Subject.of(output.folders, build.config.keys["secrets"]["allow"], build.config.source)
     build = build.with_warnings(raise_if_any(checks.findings(replace(subject, spec=build.spec), build.config)))
     build = build.with_warnings(raise_if_any(user_data.findings(build)))
@@ -186,7 +192,11 @@ def _judged(build: Build, output: Output, copied: dict[str, bytes]) -> Build:
 
 
 def save(root: Path, generated: Generated, options: Options) -> Outcome:
-    """Write, unless that would lose a hand edit or let a new gitops-gen replace machines unasked."""
+    """Write the generated files.
+
+    Raise an error instead if that would overwrite a hand edit without --force, or let another version of gitops-gen
+    replace machines without --upgrade.
+    """
     changes, previous = changes_of(root, generated), generated.previous
     if changes.edited and not options.force:
         raise CheckError(*changes.hand_edits())
@@ -199,6 +209,8 @@ def save(root: Path, generated: Generated, options: Options) -> Outcome:
 
 def _usable(previous: Lock | None) -> Lock | None:
     if previous and Version.parse(previous.tool) > Version.parse(__version__):
-        message = f"gitops-gen {previous.tool} rendered this repository, and this is the older {__version__}"
-        raise InputError(Problem(message, Location(paths.LOCK_FILE), hint="upgrade gitops-gen"))
+        message = f"gitops-gen {previous.tool} rendered this repository, but you are running the older {__version__}"
+        raise InputError(
+            Problem(message, Location(paths.LOCK_FILE), hint=f"Upgrade gitops-gen to {previous.tool} or later.")
+        )
     return previous

@@ -1,4 +1,4 @@
-"""Many clusters from one file: one self-contained repository each."""
+"""Fleets: one file that describes many clusters, each of which gets a self-contained repository."""
 
 from gitops_gen.fleet.definition import Fleet, read_fleet
 from gitops_gen.fleet.runner import run

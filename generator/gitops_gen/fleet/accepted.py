@@ -1,4 +1,4 @@
-"""Warnings about a fleet as a whole, which no single cluster can judge."""
+"""The warnings about a fleet as a whole, which cannot be found by looking at one cluster."""
 
 from __future__ import annotations
 
@@ -13,13 +13,18 @@ from gitops_gen.support.yamlio import Node
 
 def fleet_warnings(fleet: Fleet, results: list[Result]) -> list[Problem]:
     message = "no longer in the fleet file; its folder and its cluster are left alone"
-    found: list[Problem] = [*(Advice(message, key=name) for name in fleet.dropped()), *hanging_autoscalers(fleet)]
+    hint = "To delete the cluster, follow Teardown in its README.md, and then delete its folder."
+    found: list[Problem] = [Advice(message, key=name, hint=hint) for name in fleet.dropped()]
+    found += hanging_autoscalers(fleet)
     found += shared_addresses(fleet)
     return [*sift(found, fleet.defaults or Node({}, Location("")), "fleet").to_tell, *_unmatched(fleet, results)]
 
 
 def _unmatched(fleet: Fleet, results: list[Result]) -> list[Problem]:
-    """An id in the fleet file is stale only if no cluster has its warning, so every cluster must have been seen."""
+    """Return a warning for each id in the fleet file's `review.accept` that matches no warning of any cluster.
+
+    Return none unless this run covered every cluster and all of them succeeded.
+    """
     if len(results) < len(fleet.members) or any(result.exit_code for result in results):
         return []
     listed = {entry for result in results for entry in result.shared_ids}

@@ -16,15 +16,18 @@ FILE = "kustomization.yaml"
 
 
 def write_bootstrap(fleet: Fleet, *, force: bool = False) -> Path | None:
-    """List every cluster of the fleet that is rendered, whichever run rendered it. Return where a hand edit is kept."""
+    """Write the kustomization that lists every rendered cluster of the fleet, whichever run rendered it.
+
+    If that overwrites a hand edit, return the folder that holds a copy of the edit.
+    """
     if not fleet.output.is_dir():
         return None
     with files.exclusive(fleet.output):
         changes = _changes(fleet)
         if changes.edited and not force:
-            hint = "move it away, or overwrite it with --force"
+            hint = "Move the file elsewhere, or overwrite it with --force."
             raise CheckError(
-                Problem("this is not as gitops-gen wrote it", Location(str(fleet.output / FILE)), hint=hint)
+                Problem("this file differs from what gitops-gen writes", Location(str(fleet.output / FILE)), hint=hint)
             )
         return files.write(fleet.output, changes) if changes else None
 
@@ -33,14 +36,14 @@ def check_bootstrap(fleet: Fleet) -> None:
     if _changes(fleet):
         at = Location(str(fleet.output / FILE))
         raise CheckError(
-            Problem("this list of the clusters is not up to date", at, hint="run: gitops-gen fleet render")
+            Problem("this file's list of clusters is not up to date", at, hint="Run: gitops-gen fleet render")
         )
 
 
 def _changes(fleet: Fleet) -> files.Changes:
     path = fleet.output / FILE
     names = sorted(member.name for member in fleet.members if (member.root / BOOTSTRAP).is_dir())
-    # No lock records this file. It is ours if it is what we would write for the clusters that it lists.
+    # No lock records this file. It counts as unedited if gitops-gen would write the same for the clusters in it.
     listed = re.findall(rf"([-\w]+)/{BOOTSTRAP}", path.read_text(errors="replace")) if path.is_file() else []
     return files.compare(fleet.output, {FILE: _content(names)}, {FILE: digest(_content(listed))})
 

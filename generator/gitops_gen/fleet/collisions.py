@@ -1,4 +1,4 @@
-"""What two clusters of one fleet must not share."""
+"""The checks for what two clusters of one fleet must not share: names of objects, and virtual IPs."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from gitops_gen.support.kube.objects import Identity
 
 
 def colliding_names(fleet: Fleet, task: Task, jobs: int | None) -> Iterator[Problem]:
-    """An engine's objects are called CLUSTER-PART, so only a cluster whose name starts with another's can collide."""
+    """Yield a problem for each cluster that has an engine object with the same name as another cluster's.
+
+    These objects are called CLUSTER-PART, so two clusters can collide only if one's name starts with the other's.
+    """
     by_name = {member.name: member for member in fleet.members}
     names = sorted(by_name)
 
@@ -32,7 +35,7 @@ def colliding_names(fleet: Fleet, task: Task, jobs: int | None) -> Iterator[Prob
     for name, found in sorted(taken.items()):
         if shared := [one for one in found if owners.setdefault(one, name) != name]:
             message = f"the clusters {owners[shared[0]]} and {name} would both have the {shared[0]}"
-            yield entries[name].problem(message, "rename the newer cluster, or the add-on", ("name",))
+            yield entries[name].problem(message, "Rename the newer cluster, or the add-on.", ("name",))
 
 
 def _ends_of_words(name: str) -> list[int]:
@@ -40,7 +43,10 @@ def _ends_of_words(name: str) -> list[int]:
 
 
 def _engine_objects(task: Task, jobs: int | None, members: list[Member]) -> dict[str, list[Identity]]:
-    """A cluster that cannot be generated has none, and its own turn says why."""
+    """Return the namespaced engine objects of each cluster that shares the management cluster's engine.
+
+    A cluster that cannot be generated has none. Its error is reported later, when the command's own task runs.
+    """
     sharing = [member for member in members if not _runs_its_own_engine(member)]
     return {
         result.name: [
@@ -60,7 +66,10 @@ def _runs_its_own_engine(member: Member) -> bool:
 
 
 def shared_addresses(fleet: Fleet) -> Iterator[Problem]:
-    """It is only a warning, because sites that are apart can use the same address."""
+    """Yield a warning for each virtual IP that several clusters have.
+
+    Separate sites may share one, so it is no error.
+    """
     users = defaultdict(list)
     for member in fleet.members:
         if (node := settings_of(member).get("provider", "virtualIP")) and node.text:
@@ -68,5 +77,5 @@ def shared_addresses(fleet: Fleet) -> Iterator[Problem]:
     for address, ((first, _), *others) in users.items():
         if others:
             names = ", ".join([first, *(name for name, _ in others[:9])]) + " and more" * (len(others) > 9)
-            hint = "give each its own, unless their networks are apart"
+            hint = "Give each cluster its own provider.virtualIP, unless their networks are separate."
             yield Advice(**vars(others[0][1].problem(f"these clusters have the virtual IP {address}: {names}", hint)))

@@ -1,4 +1,4 @@
-"""The fleet file: defaults, then groups, then each cluster's own entry."""
+"""The fleet file, in which a cluster's settings are the defaults, then its groups, then its own entry."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _SECTIONS = {"apiVersion": str, "kind": str, "defaults": dict, "groups": dict, "
 
 @dataclass(frozen=True)
 class Member:
-    """One cluster. With `problems` it cannot be rendered, which stops no other."""
+    """One cluster of a fleet. If it has `problems` it cannot be rendered, but the other clusters still are."""
 
     name: str
     root: Path
@@ -35,9 +35,9 @@ class Member:
     source: Path  # the folder of the fleet file
     has_own_repository: bool = True
     problems: tuple[Problem, ...] = ()
-    place: str = ""  # its folder in the git repository, if the fleet has worked that out
+    place: str = ""  # its folder in the git repository, if the fleet derived gitops.path for it
     groups: tuple[str, ...] = ()
-    is_new: bool = False  # it had no folder when its turn came, so the run holds no lock on one
+    is_new: bool = False  # it had no folder when its batch began, so this run holds no file lock for it
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ class Fleet:
     def select(
         self, patterns: Sequence[str] = (), shard: tuple[int, int] = (1, 1), dropped: Iterable[str] = ()
     ) -> list[Member]:
-        """Each pattern must match a member, or else one of the `dropped` names."""
+        """Return the members of `shard` that match a pattern, or all of them if there is no pattern.
+
+        Raise InputError if a pattern matches neither a member nor one of the `dropped` names.
+        """
         names = [*(member.name for member in self.members), *dropped]
         for pattern in patterns:
             if not fnmatch.filter(names, pattern):
@@ -67,7 +70,7 @@ class Fleet:
         return [member for member in self.members if is_selected(member.name, patterns, shard)]
 
     def in_group(self, group: str | None, members: list[Member]) -> list[Member]:
-        """Those of `members` that are in the group, if one is named."""
+        """Return the `members` that are in `group`, or all of them if `group` is None."""
         if group is not None and group not in (known := {name for one in self.members for name in one.groups}):
             raise InputError(
                 Problem(f"no cluster is in a group called {group}", key="--group", hint=did_you_mean(group, known))
@@ -75,19 +78,26 @@ class Fleet:
         return [member for member in members if group is None or group in member.groups]
 
     def dropped(self) -> list[str]:
-        """The clusters in the output folder that a fleet wrote, and that the file no longer has."""
+        """Return the clusters in the output folder that a fleet wrote, but that the fleet file no longer lists."""
         found = {path.parent.name for path in self.output.glob(f"[!.]*/{paths.INHERITED_FILE}")}
         return sorted(found - {member.name for member in self.members})
 
 
 def is_selected(name: str, patterns: Sequence[str], shard: tuple[int, int]) -> bool:
-    """A cluster's shard depends on its name alone, so that adding another moves none."""
+    """Return whether the cluster is in `shard` and matches one of `patterns`, if there are any.
+
+    A cluster's shard depends on its name alone, so adding a cluster moves no other cluster to a new shard.
+    """
     is_in_shard = zlib.crc32(name.encode(errors="replace")) % shard[1] == shard[0] - 1
     return is_in_shard and any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns or ["*"])
 
 
 def read_fleet(file: Path, output: Path, text: str | None = None, *, is_placed: bool = True) -> Fleet:
-    """`text` stands in for what the file has. Unless `is_placed`, `output` only stands in for the real folder."""
+    """Read and check a fleet file.
+
+    `text`, if given, replaces the file's content. If `is_placed` is false, `output` is not the real output folder, so
+    clashes between the clusters are not checked.
+    """
     top = yamlio.read_mapping_file(file, str(file)) if text is None else yamlio.read_mapping(text, str(file))
     spec.check_format(top, "Fleet")
     raise_if_any(_shape_problems(top))
@@ -109,38 +119,39 @@ def _wave_problems(top: Node, members: list[Member]) -> Iterator[Problem]:
             yield node.problem(f"there is no group called {node.text}", did_you_mean(node.text, groups))
             return
         if node.text in waves:
-            yield node.problem(f"the wave {node.text} is listed twice", "keep one of the two")
+            yield node.problem(f"the wave {node.text} is listed twice", "Remove one of the two entries.")
             return
         waves.append(node.text)
     for member, entry in zip(members, _items(top, "clusters"), strict=True) if waves else ():
         own = [wave for wave in waves if wave in member.groups]
         if len(own) != 1 and not member.problems:
             where = f"the waves {' and '.join(own)}" if own else "no wave"
-            hint = f"give it exactly one of these groups: {', '.join(waves)}"
+            hint = f"Put the cluster in exactly one of these groups: {', '.join(waves)}"
             yield entry.problem(f"the cluster {member.name} is in {where}", hint, ("groups",))
 
 
 def _shape_problems(top: Node) -> Iterator[Problem]:
     for key, wanted in (("apiVersion", spec.API_VERSION), ("kind", "Fleet")):
         if top.text_at(key).lower() != wanted.lower():
-            yield top.problem(f"expected {wanted}", f"write {key}: {wanted}", (key,))
+            yield top.problem(f"this key must be {wanted}", f"Write {key}: {wanted}", (key,))
     for key, node in top.fields.items():
         if key not in _SECTIONS:
-            yield node.problem("unknown key", did_you_mean(key, _SECTIONS))
+            yield node.problem("this key is unknown", did_you_mean(key, _SECTIONS))
         elif _SECTIONS[key] is not str and not (node.is_null or isinstance(node.value, _SECTIONS[key])):
-            yield node.problem(f"expected {'a list' if _SECTIONS[key] is list else 'a map'}")
+            yield node.problem(f"this value must be {'a list' if _SECTIONS[key] is list else 'a map'}")
     if not (clusters := top.get("clusters")):
-        yield top.problem(REQUIRED, "list the clusters, each with a name", ("clusters",))
+        yield top.problem(REQUIRED, "List the clusters, each with a name.", ("clusters",))
     elif len(clusters.items) > MAX_CLUSTERS:
         yield clusters.problem(
-            f"{len(clusters.items):,} clusters is over the limit of {MAX_CLUSTERS:,}", "split the fleet"
+            f"the fleet has {len(clusters.items):,} clusters, which is over the limit of {MAX_CLUSTERS:,}",
+            "Split the fleet into several files.",
         )
     for shared in (top.get("defaults"), *top.fields.get("groups", Node({}, top.at)).fields.values()):
         if shared and shared.key != "defaults" and not (shared.is_null or isinstance(shared.value, dict)):
-            yield shared.problem("expected a map")
+            yield shared.problem("this value must be a map")
         for key in ("name", "groups"):
             if shared and (misplaced := shared.get(key)):
-                yield misplaced.problem("only an entry of clusters can set this")
+                yield misplaced.problem("only an entry of clusters can set this key", "Move the key to such an entry.")
 
 
 def _member(entry: Node, top: Node, output: Path, source: Path) -> Member:
@@ -178,7 +189,10 @@ def _address(layer: Node, name: str) -> str:
 
 
 def _placed(members: list[Member], entries: list[Node], output: Path) -> list[Member]:
-    """Inside a git work tree, the clusters that have no address of their own are folders of it."""
+    """Return the members, noting which of them have no git repository of their own.
+
+    Inside a git work tree, a cluster with no repository URL of its own becomes a folder of that work tree.
+    """
     top = git.tracking_tree(output)
     origin = normal_address(git.origin(top)) if top else ""
     urls = Counter(_address(member.layer, member.name) for member in members)
@@ -205,7 +219,9 @@ def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
     for member, entry in zip(members, entries, strict=True):
         if (first := names.setdefault(member.name, entry)) is not entry:
             yield entry.problem(
-                f"there is already a cluster called {member.name}, on line {first.at.line}", "", ("name",)
+                f"there is already a cluster called {member.name}, on line {first.at.line}",
+                "Rename or remove one of the two.",
+                ("name",),
             )
             continue
         written = settings_of(member)
@@ -216,21 +232,24 @@ def _clashes(members: list[Member], entries: list[Node]) -> Iterator[Problem]:
             and not may_share
             and (other := namespaces.setdefault(namespace, member.name)) != member.name
         ):
-            hint = "give each its own, as in namespace: team-${gitops-gen:name}"
-            yield entry.problem(f"{member.name} and {other} have the same namespace, {namespace}", hint)
+            hint = "Give each cluster its own namespace, as in namespace: team-${gitops-gen:name}"
+            yield entry.problem(f"the clusters {member.name} and {other} have the same namespace, {namespace}", hint)
         url = _address(written, member.name)
         path = posixpath.normpath(written.text_at("gitops", "path").replace(_NAME, member.name) or ".")
         if url and "${" not in url + path and (other := places.setdefault((url, path), member.name)) != member.name:
-            hint = "give each its own gitops.repoURL or gitops.path, or keep the output folder in one git repository"
-            yield entry.problem(f"{member.name} and {other} have the same repository URL and path", hint)
+            hint = (
+                "Give each cluster its own gitops.repoURL or gitops.path, "
+                "or keep the output folder in one git repository."
+            )
+            yield entry.problem(f"the clusters {member.name} and {other} have the same repository URL and path", hint)
 
 
 def settings_of(member: Member) -> Node:
-    """What the fleet gives the cluster, beneath its own cluster.yaml."""
+    """Return the settings that the fleet gives the cluster, with the cluster's own cluster.yaml merged over them."""
     written = member.layer
     try:
         if not member.problems and (file := member.root / paths.CONFIG_FILE).exists():
             written = layers.merge(written, yamlio.read_mapping_file(file, file.name))
     except GitopsGenError:
-        pass  # that cluster's own render reports it
+        pass  # the render of that cluster reports the error
     return written

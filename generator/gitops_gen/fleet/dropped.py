@@ -1,4 +1,4 @@
-"""The clusters that a fleet file no longer has, each with a plan that says what becomes of it."""
+"""The clusters that a fleet file no longer lists, each with a plan that says what happens to it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from gitops_gen.support.programs import git
 from gitops_gen.support.words import counted_range
 
 _LIMITS = {str(level): level for level in Level if level > Level.NONE}
-_DROPPED = "the fleet file no longer lists it"
+_DROPPED = "the fleet file no longer lists the cluster"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Dropped:
     name: str
     fleet: Fleet
     ref: str
-    deleted_from: tuple[Base, str] | None = None  # the commit and the place, if the folder is gone
+    deleted_from: tuple[Base, str] | None = None  # the commit and the path that had the folder, if it is deleted
 
     def plan(self) -> Plan:
         if self.deleted_from:
@@ -42,15 +42,18 @@ class Dropped:
                 files.write_new(root, {name: content[name] for name in inputs})
                 limit = self._limit(root)
             snapshot = Snapshot.of(content)
-            cause = "its folder is deleted, so nothing in git describes it, and nothing deletes it"
-            note = "to delete the dropped cluster, follow Teardown in its README.md, in a checkout of the base"
+            cause = "the cluster's folder is deleted, so git no longer describes the cluster, and nothing deletes it"
+            note = "To delete the dropped cluster, check out the base, and follow Teardown in the cluster's README.md."
         else:
             root = self.fleet.output / self.name
             snapshot, limit = Snapshot({}), self._limit(root)
-            with contextlib.suppress(InputError):  # the row matters more than its count
+            with contextlib.suppress(InputError):  # the cluster must be reported even if its machines cannot be counted
                 snapshot = Snapshot.on_disk(root)
-            cause = "its folder stays, but fleet render no longer updates it, and leaves it out of kustomization.yaml"
-            note = "to delete the dropped cluster, follow Teardown in its README.md, and then delete its folder"
+            cause = (
+                "the cluster's folder stays, but fleet render no longer updates it, "
+                "and leaves it out of kustomization.yaml"
+            )
+            note = "To delete the dropped cluster, follow Teardown in its README.md, and then delete its folder."
         machines = machines_of(snapshot.subject)
         sizes = [group.size for group in machines.groups.values()] if machines else []
         fewest, most = sum(size.min for size in sizes), sum(size.max for size in sizes)
@@ -69,7 +72,7 @@ class Dropped:
         )
 
     def _limit(self, root: Path) -> Level:
-        """The `review.failOn` that the cluster's folder sets, or else the one in the fleet's defaults."""
+        """Return the `review.failOn` that the cluster's folder sets, or else the one in the fleet's defaults."""
         sources = [self.fleet.defaults] if self.fleet.defaults else []
         with contextlib.suppress(InputError):
             sources.append(written := layers.read_written(root))
@@ -79,11 +82,11 @@ class Dropped:
 
 
 def dropped_clusters(fleet: Fleet, ref: str) -> list[Dropped]:
-    """Those whose folders are still in the output and, in a work tree, those whose folders the base had there."""
+    """Return the dropped clusters whose folders are in the output folder or, in a work tree, were there at `ref`."""
     found = {name: Dropped(name, fleet, ref) for name in fleet.dropped()}
     if base := _shared_base(fleet, ref):
         names, vanished = {member.name for member in fleet.members}, [one for one in base.vanished if one.is_of_fleet]
-        # If the whole output has moved, the members' old places tell where it was.
+        # If the whole output folder has moved, the members' old paths show where it was.
         output = base.place_of(fleet.output)
         shared = (member.name for member in fleet.members if not member.has_own_repository)
         arrived = {name for name in shared if not base.has_cluster_at(posixpath.normpath(f"{output}/{name}"))}
@@ -98,7 +101,7 @@ def dropped_clusters(fleet: Fleet, ref: str) -> list[Dropped]:
 def _shared_base(fleet: Fleet, ref: str) -> Base | None:
     if not (top := git.tracking_tree(fleet.output)):
         return None
-    # `ref` may be meant for the clusters' own repositories. Each cluster that needs it here reports its absence.
+    # `ref` may exist only in the clusters' own repositories. A cluster that needs it here reports that it is missing.
     with contextlib.suppress(GitopsGenError):
         if (base := Base(top, ref)).commit:
             return base

@@ -30,11 +30,11 @@ _HEADER = "# Written by `gitops-gen fleet render`. Change the fleet file, or ove
 
 class Inheritance(NamedTuple):
     files: dict[str, bytes]
-    written: Node  # the same settings, at their places in the fleet file, under the repository's own
+    written: Node  # the same settings, located in the fleet file, with the repository's own merged over them
 
 
 def own_config(member: Member) -> str:
-    """The cluster.yaml that a new repository gets."""
+    """Return the cluster.yaml for a new repository."""
     identity = yamlio.dump({"apiVersion": spec.API_VERSION, "kind": "ClusterConfig", "name": member.name})
     return inputs.with_editor_hint(f"# What you set here wins over the fleet's {paths.INHERITED_FILE}.\n{identity}")
 
@@ -59,7 +59,10 @@ def inheritance(member: Member) -> Inheritance:
 
 
 def _blueprint(member: Member, written: Node) -> Blueprint:
-    """Its schema says which keys are lists. The repository may not have its copy of a shared one yet."""
+    """Return the cluster's blueprint, whose schema says which keys are lists.
+
+    If the repository does not have its copy of a shared blueprint yet, read the blueprint from the fleet's folder.
+    """
     for root, settings in ((member.root, written), (member.source, member.layer)):
         with contextlib.suppress(InputError):
             return layers.blueprint_of(root, settings)
@@ -68,22 +71,28 @@ def _blueprint(member: Member, written: Node) -> Blueprint:
 
 def _own_layer(member: Member) -> Node:
     if member.root.is_symlink():
-        raise InputError(Problem(f"{member.root} is a symbolic link", hint="gitops-gen does not write through one"))
+        hint = "Replace the link with a real folder, because gitops-gen does not write through a symbolic link."
+        raise InputError(Problem(f"{member.root} is a symbolic link", hint=hint))
     if not (member.root / paths.CONFIG_FILE).exists():
         return yamlio.read_mapping(own_config(member), paths.CONFIG_FILE)
     own = layers.read_layer(member.root, paths.CONFIG_FILE)
     if own.text_at("name") != member.name:
-        raise InputError(own.problem(f"the fleet calls this cluster {member.name}", "make the two agree", ("name",)))
+        hint = "Use the same name in this file and in the fleet file."
+        raise InputError(own.problem(f"the fleet file calls this cluster {member.name}", hint, ("name",)))
     return own
 
 
 def _written_in(member: Member, merged: Node) -> dict[str, object]:
-    """The defaults that must not move later. In cluster.yaml they would outvote the fleet for ever."""
+    """Return the defaults to write into inherited.yaml.
+
+    Left implicit, `kubernetesVersion` would change when gitops-gen is upgraded, and `controlPlane.schedulable` would
+    turn false when the first worker pool is added. In cluster.yaml they would override the fleet file for ever.
+    """
     version, schedulable = merged.text_at("kubernetesVersion"), merged.text_at("controlPlane", "schedulable")
     has_workers = any(entry.text_at("role").lower() == "worker" for entry in merged.fields.get("nodes", merged).items)
     earlier = Node({}, merged.at)
     if (member.root / paths.INHERITED_FILE).exists():
-        with contextlib.suppress(InputError):  # the writer reports it as a hand edit
+        with contextlib.suppress(InputError):  # a damaged file is reported later, as a hand edit
             earlier = layers.read_layer(member.root, paths.INHERITED_FILE)
     fixed: dict[str, object] = {}
     if not version:
@@ -105,7 +114,7 @@ def _with_paths_moved(node: Node, moved: set[int]) -> Node:
 
 @contextlib.contextmanager
 def inputs_of(member: Member, inherited: Inheritance, fetch: Fetch | None = None) -> Iterator[tuple[Path, Vendored]]:
-    """The repository with the copies that the fleet gives it, and those from git."""
+    """Yield the repository, or a temporary copy, with the fleet's files and the folders vendored from git in place."""
     previous = lock.read(member.root, salvage=True) if git_sources(inherited.written) else None
     vendored = copies(member.root, inherited.written, previous, fetch)
     given = {name: content for name, content in inherited.files.items() if name != paths.INHERITED_FILE}
@@ -114,7 +123,7 @@ def inputs_of(member: Member, inherited: Inheritance, fetch: Fetch | None = None
 
 
 def spec_of(member: Member) -> ClusterSpec:
-    """What the fleet and the cluster's own settings add up to. No chart is rendered."""
+    """Return the specification that the fleet's settings and the cluster's own give. No chart is rendered."""
     raise_if_any(member.problems)
     inherited = inheritance(member)
     with inputs_of(member, inherited) as (root, _):

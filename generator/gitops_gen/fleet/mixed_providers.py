@@ -1,4 +1,4 @@
-"""Providers that get in the way of one another's autoscalers, if the fleet has one management cluster."""
+"""The warning about providers that make each other's autoscalers hang when they share a management cluster."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from gitops_gen.fleet.definition import Fleet, Member
 from gitops_gen.spec.layers import provider_name
 from gitops_gen.support.kube.version import Version
 
-# Older ones ask for a machine template in the newest version of its API group, and wait for it for ever.
+# An older autoscaler asks for a machine template in the newest version of its API group, and waits for ever.
 _FIRST_SOUND_AUTOSCALER = Version.parse("v1.35.0")
 
 
 def hanging_autoscalers(fleet: Fleet) -> Iterator[Advice]:
-    """One warning for each provider that has such clusters. Only the fleet file is read."""
+    """Yield a warning for each provider that has a cluster whose autoscaler would hang. Only the fleet file is read."""
     versions = {name: _api_version(name) for name in {provider_name(member.layer) for member in fleet.members}}
     newer = sorted(name for name, version in versions.items() if version == "v1beta2")
     for provider in sorted(name for name, version in versions.items() if newer and version == "v1beta1"):
@@ -24,7 +24,8 @@ def hanging_autoscalers(fleet: Fleet) -> Iterator[Advice]:
             yield Advice(
                 f"before Kubernetes 1.35 the autoscaler hangs on {provider}'s machine templates if the management "
                 f"cluster also has the {newer[0]} provider",
-                hint=f"upgrade {first.name} and each cluster like it, or use two management clusters",
+                hint=f"Upgrade {first.name}, and every other autoscaled {provider} cluster, to Kubernetes 1.35 "
+                "or later. Or give the two providers separate management clusters.",
             )
 
 

@@ -1,4 +1,4 @@
-"""`fleet promote`: giving a wave what the one before it has, in the fleet file."""
+"""`fleet promote`, which edits the fleet file to give a wave the values of the wave before it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from gitops_gen.state.live import Source
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.disk import replace_text, temporary_folder
 
-_UNCHANGED = "The fleet file is as it was."
+_UNCHANGED = "the fleet file was not changed"
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,14 @@ class Promotion:
     source: str
     steps: list[Step]
     warnings: list[Problem]
-    plans: list[Plan] = field(default_factory=list)  # of the clusters that it reaches
+    plans: list[Plan] = field(default_factory=list)  # one for each cluster whose settings change
 
 
 def promote(file: Path, output: Path | None, wave: str, keys: Sequence[str], health: Source | None) -> Promotion:
-    """With no `output`, the clusters' own settings are not seen, and the step is compared with the file as it is."""
+    """Give `wave` the values of the wave before it, and write the fleet file.
+
+    With no `output`, the clusters' own settings are not read, and the plans compare with the fleet file as it is now.
+    """
     with files.exclusive(file.resolve().parent if file.exists() else Path()), temporary_folder() as empty:
         data = yamlio.read_bytes(file, str(file))
         fleet = read_fleet(file, output or Path(empty), is_placed=output is not None)
@@ -62,15 +65,20 @@ def _members(fleet: Fleet, wave: str) -> list[Member]:
 
 
 def _applicable(steps: list[Step], members: list[Member], *, is_named: bool) -> tuple[list[Step], list[Problem]]:
-    """A version would turn an add-on on, and an image would add a pool, in a cluster that does not have it."""
+    """Return the steps that suit every member, and a warning for each other step.
+
+    In a cluster that lacks the add-on or the pool, a version would turn the add-on on, and an image would add the pool.
+    If the user named the keys, all steps are kept.
+    """
     risky = [step for step in steps if step.path[0] in ("addons", "nodes") and not is_named]
     lacking: dict[waves.Path, str] = {}
     for member in members if risky else ():
         spec = spec_of(member)
         present = {"addons": set(spec.addons), "nodes": {entry["name"] for entry in spec.config.keys["nodes"]}}
         lacking |= {step.path: member.name for step in risky if step.path[1] not in present[step.path[0]]}
+    hint = "To promote this key all the same, pass it to fleet promote as a KEY argument."
     warnings: list[Problem] = [
-        Advice(f"this is not promoted, because the cluster {name} has no {path[1]}", key=".".join(path))
+        Advice(f"this is not promoted, because the cluster {name} has no {path[1]}", key=".".join(path), hint=hint)
         for path, name in lacking.items()
     ]
     return [step for step in steps if step.path not in lacking], warnings
@@ -80,13 +88,14 @@ def _overrides(steps: list[Step], members: list[Member]) -> Iterator[Problem]:
     for member in members:
         values = waves.values_in(settings_of(member))
         for own in (one for step in steps if (one := values.get(step.path)) and not waves.is_same(one, step.after)):
-            yield Advice(**vars(own.problem(f"the cluster {member.name} has this value in place of its wave's")))
+            message = f"the cluster {member.name} has this value in place of its wave's"
+            yield Advice(**vars(own.problem(message, "To make the cluster follow its wave, remove this value.")))
 
 
 def _plans(fleet: Fleet, reached: list[Member], *, has_output: bool) -> list[Plan]:
     puller = Puller()
     task = Task(options=pipeline.Options(pull=puller.when_needed), fetch=puller.fetch)
-    # A cluster with no output is compared with what the file gave it so far, because it may run all the same.
+    # A cluster with no output may be running all the same, so compare it with what the fleet file gave it until now.
     unrendered = {member.name for member in reached if not (has_output and (member.root / paths.LOCK_FILE).exists())}
     outputs = {one.name: one.files for one in _sound(run(task, [m for m in fleet.members if m.name in unrendered]))}
     planning = Planning(outputs=outputs, options=task.options, fetch=task.fetch)
@@ -97,7 +106,7 @@ def _plans(fleet: Fleet, reached: list[Member], *, has_output: bool) -> list[Pla
         for change in plan.changes
         if change.level == Level.BLOCKED and not change.accepted
     ]:
-        raise CheckError(*problems, Problem(f"The plan blocks this step. {_UNCHANGED}"))
+        raise CheckError(*problems, Problem(f"the plan blocks this promotion, so {_UNCHANGED}"))
     return plans
 
 
@@ -111,12 +120,15 @@ def _sound(results: Iterable[Result], consequence: str = _UNCHANGED) -> list[Res
 
 
 def _require_health(members: list[Member], wave: str, source: Source) -> None:
-    """A cluster that is in sync with an older output shows nothing about this step."""
-    consequence = f"The wave {wave} is not in sync. {_UNCHANGED}"
+    """Raise an error unless every member's output is up to date and its cluster is in sync.
+
+    A cluster that is in sync with older output does not show that the promoted values work.
+    """
+    consequence = f"the wave {wave} is not in sync, so {_UNCHANGED}"
     _sound(run(Checking(), members), consequence)
     statuses = (status_of(member.root, source) for member in members)
     if problems := [
-        Problem(f"it is {one.stage}: {one.findings[0].subject}: {one.findings[0].message}", key=one.cluster)
+        Problem(f"this cluster is {one.stage}: {one.findings[0].subject}: {one.findings[0].message}", key=one.cluster)
         for one in statuses
         if one.stage
     ]:

@@ -28,8 +28,8 @@ _LARGEST_BATCH = 50
 
 
 def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[Result]:
-    """A result for each member, as they come. One that fails stops no other."""
-    programs.find("helm")  # if it must be installed, say so once
+    """Yield each member's result as soon as it is ready. A member that fails does not stop the others."""
+    programs.find("helm")  # if Helm must be installed, install it once, before the workers start
     jobs = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
     ordered = sorted(members, key=lambda member: member.name)  # two runs take their locks in the same order
     count = jobs * math.ceil(len(ordered) / jobs / _LARGEST_BATCH)
@@ -44,7 +44,10 @@ def run(task: Task, members: list[Member], jobs: int | None = None) -> Iterator[
 
 
 def _run_batch(task: Task, members: list[Member]) -> list[Result]:
-    """A new cluster has no folder to lock. If another run creates it meanwhile, ours takes a second turn."""
+    """Return the members' results.
+
+    A new cluster has no folder to lock. If another run creates the folder meanwhile, the cluster is tried again.
+    """
     members = [replace(member, is_new=not os.path.lexists(member.root)) for member in members]
     results = {result.name: result for result in _take_turn(task, members)}
     if overtaken := [one for one in members if one.is_new and results[one.name].exit_code and one.root.is_dir()]:
@@ -74,7 +77,7 @@ def _take_turn(task: Task, members: list[Member]) -> list[Result]:
                 drafts.append((member, stamp, draft, objects.releases(draft.build)))
         renderings = iter(charts.render_all([release for *_, releases in drafts for release in releases], threads=1))
         waiting = []
-        while drafts:  # each is let go of when it is done
+        while drafts:  # popping frees each draft's memory once it is no longer needed
             member, stamp, draft, releases = drafts.pop(0)
             own = list(islice(renderings, len(releases)))
             with _failing_alone(member, results):
@@ -84,18 +87,22 @@ def _take_turn(task: Task, members: list[Member]) -> list[Result]:
             member, stamp, draft, unpatched = waiting.pop(0)
             with _failing_alone(member, results):
                 generated = pipeline.finish(draft, unpatched)
-                if generated.build.config.keys["gitops"]["path"] != member.place:  # spares a run of git
+                if generated.build.config.keys["gitops"]["path"] != member.place:  # this test saves a run of git
                     generated = generated.with_warnings(misplaced(member.root, generated.build.config, in_fleet=True))
                 ignored = _ignored(member, generated)
                 generated = generated.with_warnings(ignored)
                 results.append(result := replace(task(member, generated), shared_ids=generated.sifted.shared))
-                if not (ignored or result.exit_code):  # what cures an ignored file changes no file of the cluster's
+                if not (ignored or result.exit_code):  # fixing an ignore rule may not change the stamp
                     task.record(stamp, generated, result)
     return results
 
 
 def _ignored(member: Member, generated: Generated) -> list[Problem]:
-    """A repository of its own is not subject to the work tree around it, and its first commit takes all output."""
+    """Return the warnings about files that git ignores.
+
+    The work tree around a cluster's own repository does not affect that repository, and its first commit takes all
+    output, so such a cluster is checked only once it has a commit.
+    """
     if not member.has_own_repository:
         return ignored_files(member.root, generated)
     found = ignored_files(member.root, generated) if (member.root / ".git").exists() else []

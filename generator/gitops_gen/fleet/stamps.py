@@ -1,7 +1,7 @@
 """Skipping a cluster in which nothing has changed since its last render.
 
-A stamp is a digest of content, never of times: every file of the repository, the fleet's layer, and
-gitops-gen itself. If it is the same, a render would write nothing, and a check would find what it found before.
+A stamp is a digest of content, never of times. It covers every file of the repository, the fleet's layer, and
+gitops-gen itself. If the stamp is unchanged, a render would write nothing, and a check would find what it found before.
 """
 
 from __future__ import annotations
@@ -32,8 +32,8 @@ class Record:
     warnings: list[Problem]
     shared_ids: dict[str, bool]
     unchecked: list[str]
-    tried_git: bool = False  # so a repository of its own has its first commit
-    fail_on: str = ""  # set unless a plan with no change would have a note
+    tried_git: bool = False  # git was enabled, so a cluster with its own repository has its first commit
+    fail_on: str = ""  # review.failOn; empty if even a plan with no changes would have a note
     output: str = ""  # what `output_id` gives for the output
 
 
@@ -41,14 +41,14 @@ class Record:
 class Stamp:
     member: Member
     inherited: dict[str, bytes]
-    before: Contents  # as they were before the render read them
+    before: Contents  # the repository's files before the render read them
 
     @classmethod
     def take(cls, member: Member, inherited: dict[str, bytes]) -> Stamp:
         return cls(member, inherited, _contents(member.root))
 
     def recall(self, topic: str) -> Record | None:
-        """What was recorded under this topic, if no file has changed since."""
+        """Return the record stored under `topic`, or None if there is none or a file has changed since."""
         if not (entry := read_entry(self._file(topic))):
             return None
         digest, record = json.loads(entry)
@@ -58,7 +58,11 @@ class Stamp:
         return Record(**record | {"warnings": warnings})
 
     def record(self, topic: str, record: Record, written: dict[str, bytes] | None = None) -> None:
-        """What we expect to be there, not what is: an edit made during the render must not pass for rendered."""
+        """Store `record` under `topic`, with the digest that the repository should have now.
+
+        The digest comes from the content that was read and `written`, not from the disk, so that an edit made during
+        the render does not count as rendered.
+        """
         with contextlib.suppress(OSError, HostError):
             after = self.before
             if written:
@@ -77,7 +81,7 @@ class Stamp:
 
 
 def output_id(blobs: dict[str, bytes]) -> str:
-    """One digest of git's ids of the files that a plan compares."""
+    """Return one digest of the git blob ids of the files that a plan compares."""
     return _hash(repr(sorted(blobs.items())).encode()).hex()
 
 

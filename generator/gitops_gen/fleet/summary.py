@@ -1,4 +1,4 @@
-"""Many plans as a few lines: equal consequences together, the most common first within each level."""
+"""A summary of many plans, with equal changes grouped, and the most common first within each level."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ THE_CLUSTER = "cluster"  # the subject of a change to a cluster as a whole, what
 class SharedChange(NamedTuple):
     change: Change  # with the causes that all of the clusters share
     clusters: list[str]
-    other_causes: dict[str, list[str]]  # each with the clusters that have it
+    other_causes: dict[str, list[str]]  # each remaining cause, with the clusters that have it
     is_dropped: bool
 
     def as_json(self) -> dict[str, Any]:
@@ -33,7 +33,7 @@ class SharedLeftover(NamedTuple):
 @dataclass(frozen=True)
 class Summary:
     plans: list[Plan]
-    dropped: list[Plan]  # of the clusters that the fleet file no longer has
+    dropped: list[Plan]  # the plans of the clusters that the fleet file no longer lists
     failed: list[str]  # the clusters that have no plan
 
     @functools.cached_property
@@ -49,13 +49,17 @@ class Summary:
         return sorted(groups, key=lambda group: (-group.change.level, group.change.certain, -len(group.clusters)))
 
     def notes(self) -> dict[str, list[str]]:
-        """Each note with its clusters. New privileges come first and then the most common, since the end may be cut."""
+        """Return each note with its clusters.
+
+        Notes about new privileges come first, and then the most common notes, because the end of the list may be cut
+        off.
+        """
         notes = _holders((plan.cluster, plan.notes) for plan in self.all_plans)
         privileges = {text for plan in self.plans for text in plan.privileges}
         return dict(sorted(notes.items(), key=lambda item: (item[0] not in privileges, -len(item[1]))))
 
     def leftovers(self) -> Iterator[SharedLeftover]:
-        """Equal leftovers together, as far as each cluster's own order allows."""
+        """Yield the objects that are left behind, grouping equal ones as far as each cluster's own order allows."""
         queues = {plan.cluster: deque(plan.leftovers) for plan in self.all_plans if plan.leftovers}
         later = Counter(one.what for queue in queues.values() for one in list(queue)[1:])
         ready = _holders((name, [queue[0].what]) for name, queue in queues.items())
@@ -93,7 +97,7 @@ def _grouped(plans: list[Plan], *, is_dropped: bool) -> Iterator[SharedChange]:
 
 
 def _holders(texts_by_cluster: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
-    """Each text with the clusters that have it, in the order of first mention."""
+    """Return each text with the clusters that have it, in the order of first mention."""
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for name, texts in texts_by_cluster:
         for text in texts:

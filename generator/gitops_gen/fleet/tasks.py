@@ -40,14 +40,15 @@ class Result:
     warnings: list[Problem] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     plan: Plan | None = None
-    backup: Path | None = None  # of the hand edits that --force overwrote
-    shared_ids: dict[str, bool] = field(default_factory=dict)  # the fleet's accepted warnings, and if each is one here
+    backup: Path | None = None  # the folder with copies of the hand edits that --force overwrote
+    # Each warning id that the fleet accepts, and whether this cluster has that warning.
+    shared_ids: dict[str, bool] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """By itself it only generates the cluster, and returns its files."""
+    """The work that a command does for each cluster. This base class only returns the generated files."""
 
     options: pipeline.Options = pipeline.DEFAULTS
     fetch: Fetch | None = None
@@ -56,13 +57,13 @@ class Task:
         return Result(member.name, "unchanged", files=generated.files)
 
     def recall(self, stamp: Stamp) -> Result | None:
-        """The result, if it is known without generating the cluster."""
+        """Return the result of an earlier run if it still holds, so that the cluster need not be generated."""
         files = Snapshot.on_disk(stamp.member.root).files if stamp.recall(_RENDERED) else {}
         lock = stamp.member.root / paths.LOCK_FILE
         return Result(stamp.member.name, "unchanged", files=files | {lock.name: lock.read_bytes()}) if files else None
 
     def record(self, stamp: Stamp, generated: Generated, result: Result) -> None:
-        """Keep what lets a later run do that."""
+        """Store what `recall` needs in a later run."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Writing(Task):
 
     def _update(self, member: Member, generated: Generated) -> Result:
         root = member.root
-        if not (root / paths.CONFIG_FILE).exists():  # it may be a fresh clone
+        if not (root / paths.CONFIG_FILE).exists():  # the folder may be a fresh clone
             place.inspect(root)
             files.write(root, files.compare(root, {paths.CONFIG_FILE: own_config(member).encode()}, {}))
         if not generated.previous:
@@ -105,13 +106,16 @@ class Writing(Task):
         return Result(member.name, state, backup=outcome.backup)
 
     def _add_skeleton(self, member: Member, generated: Generated) -> None:
-        """All of it or none: a file that a full disk cut short would pass for the user's own from then on."""
+        """Write the missing files of the skeleton, either all of them or none.
+
+        A file that a full disk cut short would be taken for the user's own from then on.
+        """
         root = member.root
         with temporary_folder() as folder:
             skeleton.write(generated.build, draft := Path(folder), _skeleton_context(member))
             names = (name for name in paths.files_under(draft, ".") if not (root / name).exists())
             missing = {name: (draft / name).read_bytes() for name in names}
-        if missing:  # a write would clear the journal of a render that was killed
+        if missing:  # even an empty write would clear the journal of a render that was killed
             files.write(root, files.compare(root, missing, {}))
 
 
@@ -133,14 +137,14 @@ def _up_to_date(generated: Generated, result: Result) -> Record:
 
 def _differences(member: Member, generated: Generated) -> list[Problem]:
     if not generated.previous:
-        raise CheckError(Problem("this cluster is not rendered yet", hint="run: gitops-gen fleet render"))
+        raise CheckError(Problem("this cluster is not rendered yet", hint="Run: gitops-gen fleet render"))
     found = pipeline.changes_of(member.root, generated).differences()
     return [replace(one, hint=one.hint.replace("gitops-gen render", "gitops-gen fleet render")) for one in found]
 
 
 @dataclass(frozen=True)
 class Checking(Task):
-    """Whether a render would write nothing."""
+    """A task that fails if a render would change any file."""
 
     def __call__(self, member: Member, generated: Generated) -> Result:
         if problems := _differences(member, generated):
@@ -174,7 +178,8 @@ class Validating(Task):
 @dataclass(frozen=True)
 class Planning(Task):
     base: str = "HEAD"
-    outputs: dict[str, dict[str, bytes]] = field(default_factory=dict)  # for some clusters, in place of the base
+    # The files to compare with, by cluster, in place of the base.
+    outputs: dict[str, dict[str, bytes]] = field(default_factory=dict)
     _bases: dict[Path, Base] = field(default_factory=dict, init=False, compare=False)  # by work tree
 
     def __call__(self, member: Member, generated: Generated) -> Result:
@@ -183,7 +188,7 @@ class Planning(Task):
         return Result(member.name, "planned", warnings=plan.warnings, plan=replace(plan, diff=[]))
 
     def recall(self, stamp: Stamp) -> Result | None:
-        """If the output on disk is up to date and is that of the base, nothing changes."""
+        """Return an empty plan if the output on disk is up to date and equals the output in the base."""
         member, record = stamp.member, stamp.recall(_RENDERED)
         if not (record and record.fail_on and self._base_has(member, record.output)):
             return None
@@ -197,7 +202,7 @@ class Planning(Task):
         return output_id(blobs) == output
 
     def _before(self, member: Member) -> Before:
-        """With no git, as after --no-git, what is on disk stands for the base."""
+        """Return the output to compare with. Without git, as after --no-git, the files on disk serve as the base."""
         root = member.root
         if not member.has_own_repository and (top := git.work_tree(root)):
             shared = self._bases.setdefault(top, Base(top, self.base))
@@ -207,5 +212,7 @@ class Planning(Task):
         if (root / ".git").exists():
             return find_before(Base.around(root, self.base), root, member.name, in_fleet=True)
         if self.base != "HEAD":
-            raise InputError(Problem(f"this cluster is in no git repository, so it has no {self.base}"))
+            hint = "Leave out --base to compare with the files on disk."
+            message = f"this cluster is not in a git repository, so the base {self.base} does not exist"
+            raise InputError(Problem(message, hint=hint))
         return Before(Snapshot.on_disk(root).files | {paths.LOCK_FILE: (root / paths.LOCK_FILE).read_bytes()})

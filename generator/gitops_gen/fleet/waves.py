@@ -1,4 +1,4 @@
-"""Which values of one wave the next wave lacks."""
+"""The values that one wave has and the next wave lacks."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.support import yamlio
 from gitops_gen.support.yamlio import Node
 
-Path = tuple[str, ...]  # as in a `Setting`, an entry of `nodes` goes by its name
+Path = tuple[str, ...]  # as in a `Setting`, an entry of `nodes` is identified by its name
 
 _VERSIONS: tuple[Path, ...] = (
     ("kubernetesVersion",),
@@ -48,18 +48,23 @@ def _brief(node: Node | None) -> str:
 def wave_before(fleet: Fleet, wave: str) -> str:
     if not fleet.waves:
         raise InputError(
-            fleet.top.problem("this fleet has no waves", "list its groups in order, as in waves: [dev, prod]")
+            fleet.top.problem("this fleet has no waves", "List the fleet's groups in order, as in waves: [dev, prod]")
         )
     if wave not in fleet.waves:
         raise InputError(Problem(f"there is no wave called {wave}", key="--to", hint=did_you_mean(wave, fleet.waves)))
     if wave == fleet.waves[0]:
-        hint = f"edit groups.{wave} yourself, and then promote to the next wave"
-        raise InputError(Problem(f"{wave} is the first wave, so none comes before it", key="--to", hint=hint))
+        hint = f"Edit groups.{wave} yourself, and then promote to the next wave."
+        raise InputError(
+            Problem(f"{wave} is the first wave, so there is no wave to promote from", key="--to", hint=hint)
+        )
     return fleet.waves[fleet.waves.index(wave) - 1]
 
 
 def steps(fleet: Fleet, source: str, target: str, keys: Sequence[str]) -> list[Step]:
-    """With no `keys`, those of the Kubernetes version, the machine images and the add-ons' versions."""
+    """Return the changes that give the wave `target` the values that the wave `source` has for `keys`.
+
+    With no `keys`, compare the Kubernetes version, the machine images and the add-ons' versions.
+    """
     theirs, ours = (values_in(_layer(fleet, wave)) for wave in (source, target))
     patterns = [Setting.parse(f"{key}=", "KEY").path for key in keys] or _VERSIONS
     for key, pattern in zip(keys, patterns, strict=False):
@@ -71,7 +76,7 @@ def steps(fleet: Fleet, source: str, target: str, keys: Sequence[str]) -> list[S
         depth = next((len(pattern) for pattern in patterns if _matches(path, pattern)), 0)
         if not depth or is_same(theirs.get(path), ours.get(path)):
             continue
-        # Take away the largest part that the source lacks, so that no half of an entry stays.
+        # Remove the largest part that the source wave lacks, so that no partial entry stays.
         lacked = (
             path[:end] for end in range(depth, len(path) + 1) if not any(one[:end] == path[:end] for one in theirs)
         )
@@ -92,7 +97,7 @@ def _layer(fleet: Fleet, wave: str) -> Node:
 
 
 def _matches(path: Path, pattern: Path) -> bool:
-    """The name of a list also stands for its `KEY+` and `KEY-`."""
+    """Return whether `path` starts with `pattern`. The name of a list also matches its `KEY+` and `KEY-`."""
     pairs = zip(path, pattern, strict=False)
     return len(path) >= len(pattern) and all(
         step == wanted or fnmatch.fnmatchcase(split_key(step)[0], wanted) for step, wanted in pairs
@@ -100,7 +105,7 @@ def _matches(path: Path, pattern: Path) -> bool:
 
 
 def values_in(layer: Node) -> dict[Path, Node]:
-    """Each scalar, list and empty map. A null is no value."""
+    """Return each scalar, list and empty map in `layer`, by its path. Nulls are left out."""
     return dict(_leaves(layer, ())) if layer.fields else {}
 
 

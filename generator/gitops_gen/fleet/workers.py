@@ -1,4 +1,4 @@
-"""Worker processes that end with the run: at once, and after cleaning up."""
+"""Worker processes that clean up and exit as soon as the run is stopped."""
 
 from __future__ import annotations
 
@@ -24,7 +24,11 @@ R = TypeVar("R")
 
 @dataclass
 class _Worker:
-    """After SIGINT it refuses all work but stays, so that no result is left half sent. Other signals end it."""
+    """The state of a worker process.
+
+    After SIGINT a worker refuses further work but stays alive, so that no result is left half sent. Other signals make
+    it exit.
+    """
 
     is_busy: bool = False
     is_stopped: bool = False
@@ -46,8 +50,8 @@ _WORKER = _Worker()
 
 
 def map_in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> Generator[R, None, None]:
-    """`function` of each item, as they come."""
-    # Python 3.14 would start them from a fork server, and `die_with_parent` would then watch that.
+    """Yield the result of `function` for each item, in the order in which the workers finish."""
+    # Python 3.14 would start the workers from a fork server, and `die_with_parent` would then watch that server.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
     gc.freeze()  # the workers then share these pages, and their collector skips them
@@ -56,7 +60,9 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T], count: int)
         for done in completed([pool.submit(_work, function, item) for item in items]):
             yield done.result()
     except BrokenProcessPool:
-        raise HostError(Problem("a worker was killed, perhaps for lack of memory", hint="try a lower --jobs")) from None
+        raise HostError(
+            Problem("a worker process was killed, perhaps for lack of memory", hint="Try a lower --jobs.")
+        ) from None
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             with contextlib.suppress(ProcessLookupError):

@@ -12,7 +12,7 @@ from gitops_gen.scaffold.workflow import Taken, original_of, take
 from gitops_gen.support import paths
 from gitops_gen.support.programs import git
 
-# The top kustomization lists only the clusters that the fleet still renders, which have the newest version.
+# The top kustomization lists only the clusters that are still in the fleet, so the first has the newest install.sh.
 _FIRST_CLUSTER = r"""$(sed -n 's|^ *- "*\([^/]*\)/.*|\1|p' "$OUTPUT/kustomization.yaml" | head -n 1)"""
 _INSTALL = f'sh "$OUTPUT/{_FIRST_CLUSTER}/rendered/ci/install.sh"'
 
@@ -21,11 +21,15 @@ def update(fleet: Fleet) -> Taken:
     top, file = git.tracking_tree(fleet.output), fleet.file.resolve()
     if not (top and file.is_relative_to(top) and any(not member.has_own_repository for member in fleet.members)):
         message = "the fleet file and its clusters are not in one git repository"
-        raise InputError(Problem(message, hint="in each cluster's own repository, run: gitops-gen workflow"))
+        raise InputError(Problem(message, hint="In each cluster's own repository, run: gitops-gen workflow"))
     host = (fleet.defaults.text_at("review", "ci").lower() if fleet.defaults else "") or "github"
     if host not in ("github", "gitlab"):
         raise InputError(
-            fleet.top.problem("this fleet has no CI", "choose github or gitlab", ("defaults", "review", "ci"))
+            fleet.top.problem(
+                "this fleet names no CI host to write a workflow for",
+                "Set this key to github or gitlab.",
+                ("defaults", "review", "ci"),
+            )
         )
     places = {
         key: paths.check_utf8(f"./{path.relative_to(top)}")

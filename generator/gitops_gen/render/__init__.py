@@ -1,1 +1,1 @@
-"""The stages from a specification to files."""
+"""The stages that turn a cluster's specification into files."""

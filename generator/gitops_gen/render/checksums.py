@@ -1,6 +1,6 @@
-"""Restarting the pods whose configuration a patch changed, where their chart would have for a change of values.
+"""Restarting the pods whose configuration a patch changed, if their chart restarts them when its values change.
 
-A chart does that with a checksum in the pod template, which Helm works out before any patch.
+A chart does that with a checksum in the pod template. Helm computes it before any patch, so it misses the patches.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ _CHECKSUM = re.compile(r"checksum|(^|[-_./])(hash|sha(1|256)(sum)?)($|[-_./])|[a
 
 
 def refresh(before: Build, after: Build) -> Build:
-    """`after` is `before`, patched."""
+    """Return `after`, which is `before` with the patches applied, with a new checksum on each affected workload."""
     if not any(manifest.patched_by for manifest in after.manifests()):
         return after
     unpatched = _contents(before)

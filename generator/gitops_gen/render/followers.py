@@ -16,23 +16,26 @@ from gitops_gen.support.kube.version import OLDEST_KUBERNETES, Version
 
 
 def held_back(config: Config, history: History) -> Config:
-    """They lag by one minor at most, because Cluster API starts an upgrade only when the last one has ended."""
+    """Return `config` with the minor at which to keep these add-ons, if they must stay behind the control plane.
+
+    They lag by one minor at most, because Cluster API starts an upgrade only when the previous one has ended.
+    """
     if config.origin == "existing" or not any(key.name in FOLLOWERS for key in history.lock.units):
         return config
     reached = config.keys["upgrade"]["reached"]
     known = max(history.lock.follows or _minor_of_output(history), Version.parse(reached).minor if reached else 0)
-    # Any larger step is one that Cluster API refuses, so this cluster cannot be running yet.
+    # Cluster API refuses any larger step, so a cluster that takes one cannot be running yet.
     lags = 0 < config.version.minor - known <= 2 and config.version.minor > OLDEST_KUBERNETES.minor
     return replace(config, lagging_minor=config.version.minor - 1) if lags else config
 
 
 def followed_minor(spec: ClusterSpec) -> int:
-    """For the lock. It is 0 if the cluster has neither add-on."""
+    """Return the minor that these add-ons follow, to record in the lock. Return 0 if the cluster has neither add-on."""
     return spec.config.lagging_minor or spec.config.version.minor if spec.addons.keys() & set(FOLLOWERS) else 0
 
 
 def _minor_of_output(history: History) -> int:
-    """For a lock from before this was recorded."""
+    """Return the minor of the Cluster in the last output, or 0. It is needed when the lock records no minor."""
     copies = history.copies((f"{folder_of('management', CLUSTER)}/cluster-",))
     objects = (obj for copy in copies for content in copy.values() if content for obj in yamlio.load_all(content))
     return next(

@@ -1,7 +1,8 @@
-"""Where a render learns what earlier ones made.
+"""How a render finds out what earlier renders made.
 
-The lock says what to carry over. A cluster runs only what was committed, so git's commit takes out what never was, and
-stands in for a lock that is lost. In a clean checkout the two are the same, so git never changes the result there.
+The lock says what to carry over. A cluster runs only what was committed, so whatever the committed lock lacks is
+dropped, and the committed lock replaces a lock that is lost. In a clean checkout the two locks are the same, so git
+never changes the result there.
 
 The content of a file comes from the commit, or else from the disk if it has the digest that the lock recorded.
 """
@@ -26,16 +27,16 @@ from gitops_gen.support import paths, yamlio
 from gitops_gen.support.digests import as_text, digest
 from gitops_gen.support.programs import git
 
-_PARENTS = ("HEAD", "MERGE_HEAD")  # of the commit that this render will be part of
+_PARENTS = ("HEAD", "MERGE_HEAD")  # the parents of the commit that this render will be part of
 
 
 def recall(root: Path, config: Config, previous: Lock | None) -> History:
-    """`previous` is the lock on disk. One with another name is another cluster's, and counts for nothing."""
+    """Return the cluster's history. `previous` is the lock on disk. A lock with another cluster's name is ignored."""
     committed = {ref: lock for ref, lock in _committed_locks(root) if lock.cluster == config.name}
     on_disk = [previous] if previous and previous.cluster == config.name else []
     if not (candidates := [*on_disk, *committed.values()]):
         return History()
-    # A change of provider or engine that is taken back before its commit must lose nothing.
+    # A change of provider or engine that is reverted before it is committed must lose no history.
     provider, engine = config.keys["provider"]["name"], config.keys["gitops"]["engine"]
     lock = max(candidates, key=lambda one: (one.provider == provider, one.engine == engine))
     commits = {ref: one for ref, one in committed.items() if one.provider == lock.provider}
@@ -44,19 +45,19 @@ def recall(root: Path, config: Config, previous: Lock | None) -> History:
 
 
 def edition_of(root: Path, history: History, previous: Lock | None) -> int:
-    """A cluster keeps the edition that it has. A new cluster gets the newest."""
+    """Return the edition that the cluster already has, or the newest edition for a new cluster."""
     if history.lock.cluster:
         return history.lock.edition
     return NEWEST_EDITION if previous and previous.cluster else _edition_of_output(root)
 
 
 def likely_edition(root: Path, previous: Lock | None) -> int:
-    """As `edition_of`, before the cluster's name and so its history are known."""
+    """Return a guess at `edition_of`, for use before the cluster's name, and so its history, is known."""
     return edition_of(root, History(previous) if previous else History(), previous)
 
 
 def _edition_of_output(root: Path) -> int:
-    """For a repository with no lock that can be read."""
+    """Return the edition that the rendered templates show, for a repository with no readable lock."""
     templates = [path for path in (root / folder_of("management", TEMPLATES)).glob("*.yaml") if path.is_file()]
     if not templates:
         return NEWEST_EDITION
@@ -69,7 +70,7 @@ def _committed_locks(root: Path) -> Iterator[tuple[str, Lock]]:
     contents = git.files_if_known(root, [(ref, paths.LOCK_FILE) for ref in _PARENTS])
     for ref, content in zip(_PARENTS, contents, strict=True):
         if content is not None:
-            with contextlib.suppress(InputError):  # a lock that was committed with damage tells nothing
+            with contextlib.suppress(InputError):  # a committed lock that is damaged is ignored
                 yield ref, parse(content)
 
 

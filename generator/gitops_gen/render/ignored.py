@@ -11,12 +11,15 @@ from gitops_gen.render import inputs
 from gitops_gen.support.programs import git
 from gitops_gen.support.words import counted
 
-# A chart's or a blueprint's folder also holds what editors and other programs leave, which is rightly ignored.
+# Only these count as inputs: a chart's or a blueprint's folder also holds editors' files, which git should ignore.
 _SOURCES = (".yaml", ".yml", ".json", ".tpl", ".j2", ".tgz", ".sh", ".env", ".conf", ".properties", ".toml", ".txt")
 
 
 def ignored_files(root: Path, generated: Generated) -> list[Problem]:
-    """One warning for each ignore rule. A folder that is ignored as a whole is not meant for this git repository."""
+    """Return a warning for each ignore rule that matches a file that the cluster needs.
+
+    Return none if the whole folder is ignored, because the folder is then not meant for this git repository.
+    """
     root = root.resolve()
     if not (start := next((above for above in (root, *root.parents) if (above / ".git").exists()), None)):
         return []
@@ -33,7 +36,7 @@ def ignored_files(root: Path, generated: Generated) -> list[Problem]:
     for rule, (first, *others) in by_rule.items():
         listed = f" and {counted(len(others), 'other')}" if others else ""
         message = f"git ignores this file{listed}, so a commit would lack what the cluster is rendered or synced from"
-        hint = [f"the rule is {rule}; change it, or add each file with: git add --force FILE"]
-        hint += [f"it also matches {name}" for name in others[:10]]
+        hint = [f"The ignore rule is {rule}. Change the rule, or add each file with: git add --force FILE"]
+        hint += [f"The rule also matches {name}." for name in others[:10]]
         warnings.append(Advice(message, Location(first), hint="\n".join(hint)))
     return warnings

@@ -1,4 +1,4 @@
-"""The files of the user's that a render reads. A clone needs all of them to give the same output."""
+"""The user's files that a render reads. A clone needs all of them to give the same output."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from gitops_gen.support import paths
 
 
 def files_read(build: Build) -> list[str]:
-    """Their paths in the repository, sorted."""
+    """Return the sorted paths, relative to the repository, of the user's files that the render reads."""
     config = build.config
     names = [paths.CONFIG_FILE, paths.INHERITED_FILE, *patches.files_read(config), *chart_files(build)]
     names += [*paths.files_under(config.root, paths.OWN_BLUEPRINT), *config.blueprint.own_labels()]
@@ -33,7 +33,7 @@ def contents(build: Build) -> dict[str, bytes]:
 
 
 def chart_files(build: Build) -> list[str]:
-    """Those of the repository's own charts."""
+    """Return the paths of the files in the repository's own charts."""
     charts = (one.chart for one in build.deliverables if one.chart and one.chart.is_local)
     return [
         os.path.normpath(f"{chart.folder}/{name}")

@@ -1,4 +1,4 @@
-"""Making objects fit to be applied on the server's side, again and again. Helm writes one only when it changes."""
+"""Preparing objects for a server-side apply on every sync. Helm, by contrast, writes an object only when it changes."""
 
 from __future__ import annotations
 

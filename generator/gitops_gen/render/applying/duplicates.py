@@ -1,4 +1,4 @@
-"""Lists with two items of one key. A create takes many of them, and a server-side apply refuses them all."""
+"""Lists in which two items have the same key. A create accepts many such lists, but a server-side apply refuses all."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from gitops_gen.support.kube import definitions
 from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, of_kind, texts_at
 
 _METADATA = {"$ref": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}
-_HINT = "keep one of them, or give each a key of its own"
-# Each keyed list of Kubernetes' own kinds has one of these in its key.
+_HINT = "Keep only one of these items, or give each item a different key."
+# In Kubernetes' built-in kinds, the key of every keyed list includes one of these fields.
 _LEADING_KEYS = frozenset(
     {"containerPort", "devicePath", "ip", "mountPath", "name", "port", "reason", "topologyKey", "type", "uid"}
 )
@@ -21,7 +21,10 @@ _KEY_DEFAULTS = {"protocol": "TCP"}  # Kubernetes' definitions come without thei
 
 
 def resolve(build: Build) -> Build:
-    """Keep one item where that means the same, and refuse the rest. A ClusterResourceSet takes them as they are."""
+    """Merge repeated items where that keeps the meaning, and raise InputError for the others.
+
+    Objects that a ClusterResourceSet delivers are left alone, because it accepts repeated items.
+    """
     minor = definitions.nearest_minor(build.config.version)
     custom = _custom_schemas([manifest.body for manifest in build.manifests()])
     problems: list[Problem] = []
@@ -34,7 +37,7 @@ def resolve(build: Build) -> Build:
         name = definitions.served_kinds(minor).get(kind)
         walk = _Walk(definitions.definitions(minor))
         body = walk.through(body, {"$ref": name} if name else custom.get(kind, {}), "")
-        if not deliverable.can_change(manifest):  # Helm 3 takes it
+        if not deliverable.can_change(manifest):  # Helm 3 accepts the object, so this is only a warning
             found = [*walk.resolved, *walk.conflicts]
             problems.extend(manifest.advice(f"{text}, which Helm 4 refuses to apply", _HINT) for text in found)
             return manifest
@@ -48,7 +51,10 @@ def resolve(build: Build) -> Build:
 
 
 def _may_repeat(data: Any) -> bool:
-    """A quick look that spares most built-in objects the walk beside their schema. It errs only towards yes."""
+    """Return whether a list in `data` may repeat a key.
+
+    This quick test saves comparing most built-in objects with their schemas. It never misses a repeat.
+    """
     if isinstance(data, dict):
         return any(_may_repeat(value) for value in data.values() if isinstance(value, dict | list))
     if not isinstance(data, list):
@@ -70,7 +76,7 @@ def _custom_schemas(objects: list[Obj]) -> dict[tuple[str, str], Obj]:
 
 
 class _Walk:
-    """One pass through an object beside its schema. What it does not change, it returns as it is."""
+    """One pass through an object and its schema, which merges repeated items. Unchanged parts are not copied."""
 
     def __init__(self, known: dict[str, Any]) -> None:
         self._known = known
@@ -119,10 +125,10 @@ class _Walk:
 
 
 def _as_one(items: list[Any], places: list[int], field: str) -> dict[int, Any]:
-    """The one item, by its place, that means what those at `places` do together. Nothing, if there is none."""
+    """Return the one item that means the same as the items at `places`, keyed by its position, or {} if none does."""
     first, last = places[0], places[-1]
     same = [items[place] for place in places]
-    if field == "env":  # The last one wins, but until then `$(NAME)` reads an earlier one.
+    if field == "env":  # The last entry wins, but a `$(NAME)` before it reads an earlier entry.
         reference = f"$({dig(items[first], 'name')})"
         if not any(reference in str(dig(item, "value")) for item in items[first + 1 : last + 1]):
             return {last: items[last]}

@@ -10,7 +10,7 @@ from gitops_gen.model.build import Build, Deliverable, Manifest
 from gitops_gen.support.kube.hooks import ARGO_HOOK, HELM_HOOK
 from gitops_gen.support.kube.objects import Obj, annotations_of
 
-Path = tuple[str, ...]  # it passes through every item of a list
+Path = tuple[str, ...]  # the keys that lead to a field; in a list, the path applies to every item
 
 _WEBHOOKS: list[Path] = [("webhooks", "clientConfig", "caBundle")]
 _CA_BUNDLES: dict[tuple[str, str], list[Path]] = {
@@ -47,11 +47,15 @@ def leave_out(build: Build) -> Build:
                 body = _without_blanks(body, path)
         if _is_injected(body) and any(value for path in _CA_BUNDLES.get(kind, ()) for value in _values(body, path)):
             message = "cert-manager writes its caBundle, and each sync puts this one back"
-            warnings.append(manifest.advice(message, "remove the caBundle, or cert-manager's annotation"))
+            warnings.append(
+                manifest.advice(message, "Remove either the caBundle or cert-manager's annotation from this object.")
+            )
         if kind == ("rbac.authorization.k8s.io", "ClusterRole") and body.get("aggregationRule") and "rules" in body:
             if body["rules"]:
                 message = "its rules are left out, because Kubernetes replaces them with those of its aggregationRule"
-                warnings.append(manifest.advice(message, "move them to a ClusterRole that the aggregationRule selects"))
+                warnings.append(
+                    manifest.advice(message, "Move the rules to a ClusterRole that the aggregationRule selects.")
+                )
             body = _without(body, "rules")
         if kind == ("batch", "Job") and deliverable.delivery == "sync" and _is_made_again(manifest, engine):
             body = body | {"spec": _without(body["spec"], "ttlSecondsAfterFinished")}
@@ -65,7 +69,10 @@ def _is_injected(body: Obj) -> bool:
 
 
 def _is_made_again(job: Manifest, engine: str) -> bool:
-    """Whether the Job deletes itself, and is then missed. Argo CD does not miss a hook of its own."""
+    """Return whether the Job deletes itself, so that the next sync would create it again.
+
+    Argo CD does not create a Job again that it runs as a hook.
+    """
     is_argos = engine == "argocd" and not job.hook and annotations_of(job.body).keys() & {ARGO_HOOK, HELM_HOOK}
     return not is_argos and isinstance(spec := job.body.get("spec"), dict) and "ttlSecondsAfterFinished" in spec
 

@@ -1,7 +1,8 @@
 """The `replicas` of a workload that an autoscaler scales, which each sync would set back.
 
-When the field leaves a manifest, the server resets it to 1 unless the autoscaler was the last to write it. So only a 1
-is left out. Argo CD can be told to keep the live value of any other. With no such means, there is a warning.
+When the field leaves a manifest, the API server resets it to 1 unless the autoscaler was the last to write it. So the
+field is left out only if it is 1. For any other value, Argo CD is told to keep the live value. Other engines cannot do
+that, so the user gets a warning.
 """
 
 from __future__ import annotations
@@ -49,7 +50,7 @@ def _settle(build: Build, deliverable: Deliverable, manifest: Manifest, autoscal
 
 def _is_set_back(manifest: Manifest, autoscaler: Obj) -> Advice:
     hint = (
-        "remove replicas, with a patch if it comes from a chart\n"
-        "a running workload may then drop to 1 replica until the autoscaler's next turn, so choose a quiet moment"
+        "Remove spec.replicas from this object, with a patch if the object comes from a chart.\n"
+        "A running workload may then drop to 1 replica until the autoscaler next acts, so choose a quiet moment."
     )
     return manifest.advice(f"each sync sets its replicas back, and undoes the work of {identity(autoscaler)}", hint)

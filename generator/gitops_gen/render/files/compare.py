@@ -1,4 +1,4 @@
-"""What it would take to make the disk match a render, and whose work that would overwrite."""
+"""The changes that would make the disk match a render, and the hand edits that they would overwrite."""
 
 from __future__ import annotations
 
@@ -15,17 +15,19 @@ from gitops_gen.support.digests import as_text, digest
 
 JOURNAL = f"{paths.WORK_FOLDER}/journal.json"
 
-Digests = dict[str, set[str]]  # by path: every content that we may have left there
+Digests = dict[str, set[str]]  # by path: the digest of every content that gitops-gen may have left there
 
 
 @dataclass
 class Changes:
     write: dict[str, bytes] = field(default_factory=dict)
     delete: list[str] = field(default_factory=list)
-    added: set[str] = field(default_factory=set)  # those of `write` that are not there yet
-    edited: list[str] = field(default_factory=list)  # those of `write` and `delete` that are not as we left them
+    added: set[str] = field(default_factory=set)  # the paths in `write` that do not exist yet
+    # The paths in `write` and `delete` whose content gitops-gen did not write.
+    edited: list[str] = field(default_factory=list)
     known: Digests = field(default_factory=dict)
-    conflicts: dict[str, int] = field(default_factory=dict)  # those of `edited` that git could not merge, with the line
+    # The paths in `edited` that have a merge conflict, with its line.
+    conflicts: dict[str, int] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.write or self.delete)
@@ -35,13 +37,15 @@ class Changes:
             Problem("this file has a merge conflict", Location(name, self.conflicts[name]))
             if name in self.conflicts
             else Problem(
-                "edited by hand" if name in self.known else "gitops-gen did not write this, and needs its place",
+                "this file was edited by hand"
+                if name in self.known
+                else "gitops-gen generates a file at this path, but did not write the file that is there",
                 Location(name),
             )
             for name in self.edited
         ]
-        hint = "put the change in cluster.yaml or patches/, then run: gitops-gen render --force"
-        return [*problems, Problem("a render would lose what is in these files", hint=hint)] if problems else []
+        hint = "Move what you want to keep to cluster.yaml or patches/, and then run: gitops-gen render --force"
+        return [*problems, Problem("a render would overwrite or delete these files", hint=hint)] if problems else []
 
     def differences(self) -> list[Problem]:
         return [*self.hand_edits(), *self._staleness()]
@@ -49,12 +53,19 @@ class Changes:
     def _staleness(self) -> list[Problem]:
         states = {name: "missing" if name in self.added else "out of date" for name in self.write}
         states |= dict.fromkeys(self.delete, "no longer generated")
-        problems = [Problem(state, Location(name)) for name, state in sorted(states.items()) if name not in self.edited]
-        return [*problems, Problem("the output is not up to date", hint="run: gitops-gen render")] if problems else []
+        problems = [
+            Problem(f"this file is {state}", Location(name))
+            for name, state in sorted(states.items())
+            if name not in self.edited
+        ]
+        return [*problems, Problem("the output is not up to date", hint="Run: gitops-gen render")] if problems else []
 
 
 def compare(root: Path, files: dict[str, bytes], recorded: dict[str, str], spared: Iterable[str] = ()) -> Changes:
-    """`recorded` is what the lock says we wrote. Nothing below a `spared` folder is deleted."""
+    """Return the changes that make `root` hold `files`.
+
+    `recorded` has the digests that the lock recorded for the last render. Nothing below a `spared` folder is deleted.
+    """
     known = known_digests(root, recorded)
     changes = Changes(known=known)
     prefixes = tuple(f"{folder}/" for folder in spared)
@@ -79,7 +90,7 @@ def compare(root: Path, files: dict[str, bytes], recorded: dict[str, str], spare
 
 
 def known_digests(root: Path, recorded: dict[str, str]) -> Digests:
-    """What the lock says we wrote, and what an interrupted render may have."""
+    """Return the digests that the lock recorded, and those of the files that an interrupted render may have written."""
     known = _journal(root)
     for name, recorded_digest in recorded.items():
         known.setdefault(name, set()).add(recorded_digest)
@@ -93,7 +104,8 @@ def _read(root: Path, name: str) -> bytes | None:
     except FileNotFoundError:
         return None
     except (IsADirectoryError, NotADirectoryError):
-        raise InputError(Problem("a folder or a file of yours is in the way", Location(name), hint="move it")) from None
+        message = "gitops-gen cannot write this file, because the path is a folder or one of its parents is a file"
+        raise InputError(Problem(message, Location(name), hint="Move that folder or file elsewhere.")) from None
     except OSError:
         if (root / name).is_symlink():
             raise _link(name) from None
@@ -115,12 +127,12 @@ def _refuse_links(root: Path, names: list[str]) -> None:
 
 def _link(name: str) -> InputError:
     return InputError(
-        Problem("gitops-gen does not write through a symbolic link", Location(name), hint="remove the link")
+        Problem("gitops-gen does not write through a symbolic link", Location(name), hint="Remove the link.")
     )
 
 
 def _journal(root: Path) -> Digests:
-    """What an interrupted render was about to write, and what was there before it."""
+    """Return the digests of what an interrupted render was about to write, and of what was there before it."""
     try:
         entries = json.loads((root / JOURNAL).read_bytes())
         return {

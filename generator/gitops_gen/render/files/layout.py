@@ -21,7 +21,9 @@ def lay_out(build: Build, output: Output) -> dict[str, bytes]:
         files |= _folder_files(folder)
     for name, text in output.files.items():
         if name in files or not paths.is_generated(name):
-            raise InputError(Problem(f"the blueprint cannot write {name}"))
+            hint = "Rename or remove the blueprint's template for that file."
+            message = f"the blueprint cannot write {name}, because gitops-gen writes it or it is not an output path"
+            raise InputError(Problem(message, hint=hint))
         files[name] = ((HEADER if name.endswith(".yaml") else "") + text).encode()
     for chart in (deliverable.chart for deliverable in build.deliverables):
         if chart and not chart.is_local:

@@ -1,4 +1,4 @@
-"""What the lock says about a build."""
+"""Recording a build in the lock."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A repository's inputs as they will be once some of them are replaced, before anything is written."""
+"""A preview of a repository's inputs with some folders replaced, which leaves the repository untouched."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from gitops_gen.support.disk import temporary_folder
 
 @contextlib.contextmanager
 def staged(root: Path, folders: list[str], files: dict[str, bytes]) -> Iterator[Path]:
-    """The repository with only `files` in its `folders`. That is a copy, unless it has just those already."""
+    """Yield a repository in which `folders` hold exactly `files`: `root` if it does already, or else a copy of it."""
     present = (name for folder in folders for name in paths.files_under(root, folder))
     if files == {name: (root / name).read_bytes() for name in present}:
         yield root

@@ -22,12 +22,12 @@ from gitops_gen.support.digests import digest
 from gitops_gen.support.disk import writing_to
 
 BACKUPS = f"{paths.WORK_FOLDER}/overwritten"
-_NOTHING_CHANGED = "nothing was changed; fix that, and run the command again"
+_NOTHING_CHANGED = "Nothing was changed. Fix the cause, and run the command again."
 
 
 @contextlib.contextmanager
 def exclusive(root: Path) -> Iterator[os.stat_result]:
-    """Let one command at a time work on the repository. The others wait. It gives the folder that is locked."""
+    """Lock the folder, so that other commands wait until this one is done. Yield the locked folder's stat result."""
     descriptor = os.open(root, os.O_RDONLY)
     try:
         with contextlib.suppress(OSError):  # some network file systems have no locks
@@ -39,12 +39,12 @@ def exclusive(root: Path) -> Iterator[os.stat_result]:
 
 @contextlib.contextmanager
 def new_folder(root: Path) -> Iterator[Path]:
-    """A folder to fill, which becomes `root` all at once. What a killed run left of it is cleared first."""
+    """Yield an empty folder to fill, and then rename it to `root`. Files that a killed run left in it are removed."""
     draft = root.with_name(f".{root.name}{paths.WORK_FOLDER}")
     with writing_to(root, _NOTHING_CHANGED), _claimed(draft):
         try:
             if root.exists():
-                raise InputError(Problem(f"{root} was created meanwhile, by another run"))
+                raise InputError(Problem(f"another run created {root} while this one was working"))
             for entry in draft.iterdir():
                 _remove(entry)
             yield draft
@@ -56,7 +56,7 @@ def new_folder(root: Path) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def _claimed(draft: Path) -> Iterator[None]:
-    """The run that had the folder before us renames or removes it, and we then make another."""
+    """Create and lock the folder `draft`. If the run that held it has renamed or removed it, create it again."""
     if draft.is_symlink():
         draft.unlink()
     while True:
@@ -72,7 +72,7 @@ def _claimed(draft: Path) -> Iterator[None]:
 
 
 def write_new(folder: Path, files: dict[str, bytes]) -> None:
-    """Fill a `new_folder`, in which nothing can be lost."""
+    """Write `files` into a new folder. It holds nothing that could be lost, so no journal is kept."""
     for parent in sorted({name.rpartition("/")[0] for name in files}):
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
@@ -80,7 +80,7 @@ def write_new(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def write(root: Path, changes: Changes) -> Path | None:
-    """Make the changes. If any overwrites a hand edit, return the folder that has a copy."""
+    """Make the changes. If they overwrite hand edits, return the folder that holds copies of the edited files."""
     stage = root / paths.WORK_FOLDER / "stage"
     try:
         _remove(stage)
@@ -92,7 +92,7 @@ def write(root: Path, changes: Changes) -> Path | None:
             _remove(stage)
             stage.parent.rmdir()
         raise HostError(Problem(f"cannot write to {root}: {error.strerror}", hint=_NOTHING_CHANGED)) from None
-    with contextlib.suppress(OSError):  # what is left does no harm, and the next render removes it
+    with contextlib.suppress(OSError):  # leftovers do no harm, and the next render removes them
         _remove_empty_folders(root, changes.delete)
         _remove(stage)
         (root / JOURNAL).unlink(missing_ok=True)

@@ -1,8 +1,9 @@
-"""The name of each run, which changes exactly when it is to run again.
+"""The name of each run (a hook Job or Pod), which changes exactly when the run must happen again.
 
-- A run for upgrades has a hash of all of its add-on, because any change there is an upgrade to Helm.
-- A run for the install alone keeps its name where the delivery can apply an object once and never update it.
-- Elsewhere an edit of it would be refused and stop the sync. So it has a hash of its own spec, and a warning.
+- A run for upgrades has a hash of its whole add-on in its name, because Helm treats any change there as an upgrade.
+- A run for the install alone keeps its name if the delivery can apply an object once and never update it.
+- With any other delivery, the API server would refuse an edit of such a run, and the sync would stop. So its name has
+  a hash of its own spec, and the user is warned when the name changes.
 """
 
 from __future__ import annotations
@@ -28,25 +29,32 @@ _FLUX_APPLY = "kustomize.toolkit.fluxcd.io/ssa"
 class _Run(NamedTuple):
     deliverable: Deliverable
     manifest: Manifest
-    addon_digest: str  # nothing, for a run for the install alone
-    fixed_name: str  # nothing, if its name has a hash
+    addon_digest: str  # empty if the run is for the install alone
+    fixed_name: str  # empty if the run's name has a hash
 
     def name(self, spec: Obj) -> str:
         return self.fixed_name or hashed_name(self.manifest.identity.name, spec, self.addon_digest)
 
 
 def hashed_name(name: str, spec: Obj, addon_digest: str = "") -> str:
-    """With no `addon_digest` it is the name that gitops-gen 0.1.0 gave. A change here would run every hook again."""
+    """Return `name` with a hash of `spec` and `addon_digest`.
+
+    A change to this function would run every hook again. With no `addon_digest`, the result must stay the name that
+    gitops-gen 0.1.0 gave.
+    """
     return f"{stem(name)}-{_digest([_lasting(spec), addon_digest] if addon_digest else _lasting(spec))}"
 
 
 def stem(name: str) -> str:
-    """A Job's name becomes a label, so with its hash it must fit in 63 characters."""
+    """Shorten `name` so that it fits in 63 characters with its hash, because a Job's name becomes a label value."""
     return shorten(name, 54)
 
 
 def rename(build: Build, previous: Lock | None) -> Build:
-    """Nothing that a later stage changes makes a hook run again."""
+    """Give each run its final name, and update the objects that refer to it.
+
+    The hashes are computed here, so no change that a later stage makes causes a hook to run again.
+    """
     history = previous if previous and previous.cluster == build.config.name else Lock()
     runs = [run for deliverable in build.deliverables for run in _runs(build, deliverable, history)]
     if not runs:
@@ -73,7 +81,10 @@ def rename(build: Build, previous: Lock | None) -> Build:
 
 
 def _with_waiting_jobs(build: Build, renamed: list[waiters.Renamed]) -> Build:
-    """A chart's ordinary Job runs once. If it names a hook, it changes with that, so it needs the same care."""
+    """Mark a chart's ordinary Job or Pod as an install hook if it refers to a renamed run.
+
+    Such a Job runs once, but its spec changes with the run's name, so it must be named as a run is.
+    """
 
     def marked(deliverable: Deliverable, manifest: Manifest) -> Manifest:
         is_ordinary = manifest.from_chart and not manifest.hook and is_run(manifest.body)
@@ -102,7 +113,10 @@ def _runs(build: Build, deliverable: Deliverable, history: Lock) -> list[_Run]:
 
 
 def _names(runs: list[_Run]) -> list[str]:
-    """A run that waits for another holds that one's name, so a new name is passed along until all have it."""
+    """Return the name of each run.
+
+    A run that waits for another has the other's name in its spec, so the names are recomputed until none changes.
+    """
     names = [run.name(run.manifest.body["spec"]) for run in runs]
     for _ in runs:
         renamed, before = _renamed(runs, names), names
@@ -130,10 +144,11 @@ def _as_delivered(build: Build, body: Obj, run: _Run, name: str) -> Obj:
 
 
 def _earlier_names(deliverable: Deliverable, run: Manifest, history: Lock) -> list[str]:
-    """What the last render called the run, which the lock shows in the name of its file."""
+    """Return the names that the last render gave the run, as the file names in the lock show them."""
     _, kind, namespace, name = run.identity
     others = {one.identity for one in deliverable.manifests} - {run.identity}
-    is_shared = any((one.kind, one.name) == (kind, name) for one in others)  # then the file may have the namespace too
+    # If so, the file name may include the namespace.
+    is_shared = any((one.kind, one.name) == (kind, name) for one in others)
     start = re.escape(f"{deliverable.folder}/{kind.lower()}-") + (f"(?:{re.escape(namespace)}-)?" if is_shared else "")
     pattern = re.compile(rf"{start}({re.escape(name)}|{re.escape(stem(name))}-[0-9a-f]{{8}})\.yaml")
     found = sorted(match[1] for match in map(pattern.fullmatch, history.files) if match)
@@ -142,7 +157,7 @@ def _earlier_names(deliverable: Deliverable, run: Manifest, history: Lock) -> li
 
 def _runs_again(build: Build, run: _Run) -> Advice:
     message = f"{run.manifest.identity} has changed and will run again, although Helm runs it only for an install"
-    hint = "if it must not run twice, delete it with a patch"
+    hint = f"If this {run.manifest.identity.kind} must not run twice, delete it with a patch."
     return build.config.advice(("addons", run.deliverable.name), message, hint)
 
 
@@ -151,7 +166,10 @@ def _is_synced_by_flux(build: Build, deliverable: Deliverable) -> bool:
 
 
 def _lasting(spec: Obj) -> Obj:
-    """A Job that deletes itself would be made again by a sync, and missed by a pod that waits for it."""
+    """Return `spec` without `ttlSecondsAfterFinished`.
+
+    If a Job deleted itself, a sync would create it again, and a pod that waits for it would not find it.
+    """
     return {key: value for key, value in spec.items() if key != "ttlSecondsAfterFinished"}
 
 

@@ -1,4 +1,4 @@
-"""Patches that aim at a hook Job by a name with a hash, which is how gitops-gen 0.1.0 showed it to them."""
+"""Support for patches that target a hook Job by a name with a hash, as patches written for gitops-gen 0.1.0 do."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from gitops_gen.support.kube.hooks import is_run
 
 
 def retarget(target: dict[str, Any], build: Build) -> list[dict[str, Any]]:
-    """The targets that reach what `target` reached when Jobs were renamed before patching."""
+    """Return the targets that select the objects that `target` would select if Jobs were renamed before patching."""
     if not isinstance(target.get("name"), str):
         return [target]
     of_kind = (one for one in build.manifests() if _matches(target.get("kind"), one.body["kind"]))
@@ -37,5 +37,5 @@ def _is_aimed_at_by_hash(pattern: str, manifest: Manifest) -> bool:
 def _matches(pattern: object, text: str) -> bool:
     try:
         return not pattern or re.fullmatch(str(pattern), text) is not None
-    except re.error:  # Kustomize has the last word on it
+    except re.error:  # Kustomize decides whether the pattern is valid
         return False

@@ -14,19 +14,23 @@ from gitops_gen.support.kube.objects import annotations_of, dig, with_metadata
 
 
 def admit(document: Any) -> list[Any]:
-    """What goes on to patches/ of a document that Helm rendered: nothing of a test, delete or rollback hook."""
+    """Return the documents to keep for one that Helm rendered: none for a test, delete or rollback hook."""
     if not (hook := hook_of(document)):
         return [document]
     if not (hook.at_install or hook.at_upgrade):
         return []
     prefix = dig(document, "metadata", "generateName")
-    if isinstance(prefix, str) and not dig(document, "metadata", "name"):  # Helm creates a hook, and we apply it
+    # Helm creates a hook, but an apply needs a name.
+    if isinstance(prefix, str) and not dig(document, "metadata", "name"):
         return [with_metadata(document, name=prefix.rstrip("-."), generateName=None)]
     return [document]
 
 
 def select(build: Build) -> Build:
-    """Afterwards a manifest has a `hook` only if it is ours to run, and then it has no annotation of Helm's."""
+    """Choose the hooks to deliver, and make them ordinary objects unless Helm runs them.
+
+    Afterwards a manifest has a `hook` only if Helm does not run it, and it then has none of Helm's hook annotations.
+    """
     for deliverable in build.deliverables:
         if not any(manifest.hook for manifest in deliverable.manifests):
             continue
@@ -42,7 +46,10 @@ def select(build: Build) -> Build:
 
 
 def _as_ordinary(manifest: Manifest) -> Manifest:
-    """A patch may give a hook other events, or none. One that only replaces all annotations does not mean to."""
+    """Return the manifest without Helm's hook annotations, and with the events that the patches left it.
+
+    A patch may give a hook other events, or none. If a patch only replaced all annotations, the events are kept.
+    """
     if not manifest.hook:
         return manifest
     notes = annotations_of(manifest.body)
@@ -52,7 +59,10 @@ def _as_ordinary(manifest: Manifest) -> Manifest:
 
 
 def _for_an_install(manifests: list[Manifest]) -> tuple[list[Manifest], list[Manifest]]:
-    """What a new cluster may get, and the runs for upgrades that it may not. What only those use goes with them."""
+    """Return the manifests that a new cluster may get, and the upgrade-only runs that it must not get.
+
+    The hooks that only those runs use are left out too.
+    """
     runs = [(manifest, manifest.hook) for manifest in manifests if manifest.hook and is_run(manifest.body)]
     left_out = [run for run, hook in runs if hook.at_upgrade and not hook.at_install]
     idle = {event for _, hook in runs if not hook.at_install for event in hook.events}
@@ -69,13 +79,18 @@ def _for_an_install(manifests: list[Manifest]) -> tuple[list[Manifest], list[Man
 
 
 def _without_copies(manifests: list[Manifest]) -> list[Manifest]:
-    """A chart may have one object as several hooks, or as a hook and for good. The latter, or the last, is kept."""
+    """Return the manifests with one copy of each object.
+
+    A chart may have one object as several hooks, or as both a hook and an ordinary object. The ordinary object is kept,
+    or else the hook that Helm would create last.
+    """
 
     def turn(manifest: Manifest) -> tuple[bool, int]:
         hook = manifest.hook or Hook(frozenset())
         return any(event.startswith("post-") for event in hook.events), hook.weight
 
-    def key(manifest: Manifest) -> object:  # two runs of one name that we run get a name each
+    # Two runs of one name both stay, unless Helm runs them, because each gets its own name.
+    def key(manifest: Manifest) -> object:
         is_ours = manifest.hook and is_run(manifest.body) and HELM_HOOK not in annotations_of(manifest.body)
         return manifest.identity, repr(manifest.body["spec"]) if is_ours else ""
 
@@ -86,12 +101,18 @@ def _without_copies(manifests: list[Manifest]) -> list[Manifest]:
 
 def _never_runs(build: Build, deliverable: Deliverable, run: Manifest) -> Advice:
     message = f"{run.identity} is left out, because Helm runs it only for an upgrade and a sync may be the first"
-    hint = f"if it does no harm to a new cluster, add pre-install to its annotation {HELM_HOOK} with a patch"
+    hint = (
+        f"If this {run.identity.kind} does no harm to a new cluster, "
+        f"use a patch to add pre-install to its annotation {HELM_HOOK}."
+    )
     return build.config.advice(("addons", deliverable.name), message, hint + _or_helm(deliverable))
 
 
 def _lost_order(build: Build, deliverable: Deliverable, manifests: list[Manifest]) -> Iterator[Advice]:
-    """Retries put a run after what it needs from an API. They do not put one migration after another."""
+    """Yield a warning for each sequence of runs that Helm orders by weight, and that would now start together.
+
+    Retries make a run wait for what it needs from an API, but they do not put one migration after another.
+    """
     runs = [(one.hook, str(one.identity)) for one in manifests if one.hook and is_run(one.body)]
     orders: dict[tuple[str, ...], None] = {}
     for event in sorted({event for hook, _ in runs for event in hook.events if event.endswith(("install", "upgrade"))}):
@@ -100,10 +121,10 @@ def _lost_order(build: Build, deliverable: Deliverable, manifests: list[Manifest
             orders[tuple(name for _, name in steps)] = None
     for names in orders:
         message = f"Helm runs {', then '.join(names)}, and here they start together"
-        hint = "check that each waits or fails until the one before it is done"
+        hint = "Check that each of these hooks waits, or fails, until the hook before it has finished."
         yield build.config.advice(("addons", deliverable.name), message, hint + _or_helm(deliverable))
 
 
 def _or_helm(deliverable: Deliverable) -> str:
     can_choose = deliverable.side == "workload"
-    return f"\nto have Helm run the hooks, set addons.{deliverable.name}.delivery: helm" if can_choose else ""
+    return f"\nTo have Helm run the hooks, set addons.{deliverable.name}.delivery: helm" if can_choose else ""

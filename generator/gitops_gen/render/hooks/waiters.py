@@ -1,7 +1,7 @@
-"""Objects that name a run: a pod that waits for it, or the Role that lets that pod look.
+"""Objects that refer to a run by name, such as a pod that waits for the run, or the Role that lets that pod read it.
 
-A run is often called `migrate`, and so is the argument of many a command. A name therefore follows only where the text
-around it says that it is a Job's or a Pod's. Where it merely might be, there is a warning.
+A run is often called `migrate`, which is also an argument of many commands. A name is therefore replaced only where the
+text around it shows that it names a Job or a Pod. Where that is uncertain, the user gets a warning.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ class Renamed(NamedTuple):
 
 
 def follow(deliverable: Deliverable, manifest: Manifest, renamed: list[Renamed], *, itself: bool = True) -> Obj:
-    """The manifest's body, with the new name of each run that it certainly names."""
+    """Return the manifest's body, with the new name of each run that it certainly refers to."""
     body = manifest.body
     if not deliverable.can_change(manifest):
         return body
@@ -50,13 +50,17 @@ def in_doubt(build: Build, renamed: list[Renamed]) -> Iterator[Advice]:
                         "a pod that waits for it by the old name would wait for ever"
                     )
                     hint = (
-                        f"write it as {old.kind.lower()}/{old.name}, which gets the new name, or select it by a label"
+                        f"If this object means the {old.kind}, write {old.kind.lower()}/{old.name}, which gitops-gen "
+                        f"updates to the new name, or select the {old.kind} by a label."
                     )
                     yield manifest.advice(message, hint)
 
 
 def _mentioned(deliverable: Deliverable, manifest: Manifest, renamed: list[Renamed]) -> list[Renamed]:
-    """The runs of this add-on or namespace whose names are anywhere in the object. Machines are never touched."""
+    """Return the runs of the same add-on or namespace whose names occur anywhere in the object.
+
+    Return none for a Cluster API object, so that machines are never changed.
+    """
     group, kind, namespace, _ = manifest.identity
     if deliverable.name in LAYERS or group.endswith("cluster.x-k8s.io") or kind == "CustomResourceDefinition":
         return []
@@ -70,7 +74,11 @@ def _mentioned(deliverable: Deliverable, manifest: Manifest, renamed: list[Renam
 
 
 def _that_may_wait(body: Obj) -> Iterator[str]:
-    """The commands and variables of init containers, and of whatever else speaks of jobs or of waiting."""
+    """Yield the texts that may wait for a run.
+
+    They are the commands and variables of init containers and of containers that mention jobs, waiting or kubectl, and
+    the values of a ConfigMap that mention waiting or kubectl.
+    """
     if body["kind"] == "ConfigMap":
         yield from (text for text in strings(body.get("data")) if re.search("wait|kubectl", text))
     if template := pod_template(body):
@@ -83,13 +91,14 @@ def _that_may_wait(body: Obj) -> Iterator[str]:
 
 
 class _Follower:
-    """Puts one run's new name wherever its kind stands beside the old one."""
+    """A rewriter that replaces one run's old name wherever the run's kind stands beside it."""
 
     def __init__(self, run: Renamed) -> None:
         self.kind, self.old, self.new = run.old.kind, run.old.name, run.name
         kind = self.kind.lower()
         resource = rf"{kind}s?(?:(?:\.v1)?\.batch)?"
-        # Flags may stand between, as in `get job -n apps NAME`. `job-wr` and `job-we` are modes of k8s-wait-for.
+        # Flags may come before the name, as in `get job -n apps NAME`.
+        # `job-wr` and `job-we` are modes of k8s-wait-for.
         flags = r"(?:(?:-n|--namespace|-o|--output)[ \0]+[^\s\0]+[ \0]+|--[-\w]+=[^\s\0]+[ \0]+)*"
         leads = (
             rf"{resource}/",
@@ -121,7 +130,7 @@ class _Follower:
         return list(map(self._in_variable, items)) if key == "env" else items
 
     def _in_variable(self, variable: Any) -> Any:
-        """As in `JOB_NAME: migrate` or `DEPENDENCY_JOBS: setup,migrate`."""
+        """Replace the name in a variable such as `JOB_NAME: migrate` or `DEPENDENCY_JOBS: setup,migrate`."""
         if not (isinstance(variable, dict) and isinstance(variable.get("value"), str)):
             return variable
         if not re.search(rf"(^|_){self.kind}S?(_?NAMES?)?$", str(variable.get("name")), re.IGNORECASE):

@@ -1,6 +1,6 @@
 """Blueprints, charts and the user's own manifests become Kubernetes objects.
 
-This has two halves, so that a fleet can hand the charts of many clusters to Helm in between.
+The work is split into `draft` and `complete`, so that a fleet can give Helm the charts of many clusters in between.
 """
 
 from __future__ import annotations
@@ -18,14 +18,14 @@ __all__ = ["ChartSources", "complete", "draft", "releases"]
 
 
 def draft(spec: ClusterSpec, sources: ChartSources) -> Build:
-    """Everything but what the charts render."""
+    """Return a build with the objects from the blueprint, before any chart is rendered."""
     addons.check(spec)
     layers = CONTROL_PLANES[spec.config.origin].deliverables(spec)
     return Build(spec, (*layers, *addons.deliverables(spec, sources)), spec.config.warnings)
 
 
 def releases(build: Build) -> list[Release]:
-    """What Helm must render for `build`."""
+    """Return the releases that Helm must render for `build`."""
     version = str(build.config.version)
     return [
         Release(

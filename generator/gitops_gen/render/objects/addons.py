@@ -30,9 +30,11 @@ def _problems(config: Config, known: set[str], enabled: Mapping[str, Addon]) -> 
     for name, written in config.keys["addons"].items():
         path = ("addons", name)
         if name in _RESERVED:
-            yield config.problem(path, f"the name {name} is taken by a folder of the output", "choose another name")
+            yield config.problem(
+                path, f"the name {name} is taken by a folder of the output", "Choose another name for the add-on."
+            )
         elif name not in known and not written["chart"] and not config.source.get(*path, "chart"):
-            hint = f"{did_you_mean(name, known)}\nfor any other chart, give chart, repo and version"
+            hint = f"{did_you_mean(name, known)}\nFor any other chart, set chart, repo and version."
             yield config.problem(path, f"there is no bundled add-on called {name}", hint)
         if name not in enabled:
             continue
@@ -44,17 +46,23 @@ def _problems(config: Config, known: set[str], enabled: Mapping[str, Addon]) -> 
                 message = f"no add-on called {needed} is enabled on the {side} cluster"
                 yield config.problem((*path, "dependsOn", index), message, did_you_mean(needed, peers))
         if side == "management" and written["delivery"] not in (None, "sync"):
-            yield config.problem((*path, "delivery"), "this add-on runs on the management cluster", "remove the key")
+            yield config.problem(
+                (*path, "delivery"),
+                "this add-on runs on the management cluster, where the only delivery is sync",
+                "Remove this key.",
+            )
     networks = [name for name, addon in enabled.items() if addon.is_cni]
     for name in networks:
         if name != config.keys["network"]["cni"]:
-            yield config.problem(("addons", name, "enabled"), "this is a CNI", f"write network.cni: {name} instead")
+            hint = f"Set network.cni to {name} instead."
+            yield config.problem(("addons", name, "enabled"), "this add-on is a CNI, so network.cni turns it on", hint)
     if not networks and (cni := config.keys["network"]["cni"]) != "none":
-        yield config.problem(("addons", cni, "enabled"), "this is the cluster's CNI", "write network.cni: none instead")
+        message = "this add-on is the cluster's CNI, so this key cannot turn it off"
+        yield config.problem(("addons", cni, "enabled"), message, "Set network.cni to none instead.")
 
 
 def deliverables(spec: ClusterSpec, sources: ChartSources) -> list[Deliverable]:
-    """One deliverable per add-on, each after those that it depends on."""
+    """Return one deliverable for each add-on, each after the add-ons that it depends on."""
     made: list[Deliverable] = []
     problems: list[Problem] = []
     for name in _in_order(spec.config, spec.addons):
@@ -67,7 +75,7 @@ def deliverables(spec: ClusterSpec, sources: ChartSources) -> list[Deliverable]:
 
 
 def _in_order(config: Config, declared: Mapping[str, Addon]) -> list[str]:
-    """Nodes wait for the critical add-ons, so those go first."""
+    """Return the add-ons' names in dependency order. Critical add-ons go first, because nodes wait for them."""
     sorter = graphlib.TopologicalSorter({name: _needs(name, declared) for name in declared})
     try:
         sorter.prepare()
@@ -75,7 +83,8 @@ def _in_order(config: Config, declared: Mapping[str, Addon]) -> list[str]:
         cycle = error.args[1][::-1]
         written = next((name for name in cycle if config.source.get("addons", name, "dependsOn")), cycle[0])
         message = f"these add-ons wait for one another: {' -> '.join(cycle)}"
-        raise InputError(config.problem(("addons", written, "dependsOn"), message, "remove one of the links")) from None
+        hint = "Remove one of these dependencies from dependsOn."
+        raise InputError(config.problem(("addons", written, "dependsOn"), message, hint)) from None
     order: list[str] = []
     ready: list[str] = []
     while ready := sorted([*ready, *sorter.get_ready()], key=lambda name: (not declared[name].is_critical, name)):
@@ -91,9 +100,9 @@ def _needs(name: str, declared: Mapping[str, Addon]) -> list[str]:
 def _deliverable(spec: ClusterSpec, addon: Addon, sources: ChartSources) -> Deliverable:
     config, name, context = spec.config, addon.name, spec.context | {"addon": addon.fields}
     chart = sources.chart_of(config, addon)
-    # A chart that stands in for a bundled one is usually a copy of it, so it still gets the blueprint's values.
+    # A chart that replaces a bundled chart is usually a copy of it, so it still gets the blueprint's values.
     values = merge_values(merged_template(config, name, VALUES, context), addon.values)
-    if addon.is_from_catalogue:  # a list of the user's must not take the place of a login or of the proxy
+    if addon.is_from_catalogue:  # a list that the user sets must not replace a login or the proxy
         values = add_beneath(merged_template(config, name, _ADDED, context), values)
     if chart and chart.bundled:
         faults = value_faults(chart, values)

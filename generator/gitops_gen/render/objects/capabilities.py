@@ -1,7 +1,7 @@
 """The APIs that each chart finds in `.Capabilities`: what its cluster will serve, as far as the inputs show it.
 
-The CRDs of the add-ons are known only once those are rendered. So a chart that asks for APIs is rendered a second time
-if there are any.
+The add-ons' CRDs are known only after the add-ons are rendered. So a chart that asks for APIs is rendered a second time
+if there are such CRDs.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ _NEVER_FROM_A_CHART = ("openshift.io", "gke.io", "google.com")
 
 
 def of_kubernetes(build: Build, deliverable: Deliverable) -> tuple[str, ...]:
-    """What the chart sees before any add-on is rendered. Our own charts ask for nothing."""
+    """Return the APIs that the chart sees before any add-on is rendered. Bundled charts ask for none."""
     if not deliverable.chart or deliverable.chart.bundled:
         return ()
     built_in = api_versions.built_in(definitions.nearest_minor(build.config.version))
@@ -34,7 +34,7 @@ def of_kubernetes(build: Build, deliverable: Deliverable) -> tuple[str, ...]:
 def with_crds(
     build: Build, releases: Sequence[Release], renderings: Sequence[Rendering]
 ) -> tuple[list[Rendering], list[Advice]]:
-    """`renderings`, as they are once each chart sees the CRDs of the add-ons."""
+    """Return `renderings` as they are once each chart sees the add-ons' CRDs, and warnings about unknown CRDs."""
     done = {release.name: rendering for release, rendering in zip(releases, renderings, strict=True)}
     asking = {release.name: release for release in releases if _may_ask(release)}
     if not asking:
@@ -45,10 +45,12 @@ def with_crds(
     for deliverable in build.deliverables:
         if not (release := asking.get(name := deliverable.name)):
             continue
-        # An add-on that waits for this one would never bring its CRDs. Nor may nodes wait for an add-on by chance.
+        # A chart does not see the CRDs of an add-on that waits for it, because they would never arrive. A critical
+        # chart sees only those of its dependencies, so that nodes do not wait for another add-on by accident.
         peers = [] if deliverable.critical else [one.name for one in build.side(deliverable.side)]
         others = {api for peer in peers if name != peer and name not in needs[peer] for api in defined[peer]}
-        # Of its own CRDs it sees those that Helm installs first. It may have made the rest because it missed them.
+        # Of its own CRDs, a chart sees only those that Helm installs first. It may have rendered the others only
+        # because they were missing.
         seen = (others - defined[name]) | _installed_first(done[name])
         seen |= {api for needed in needs[name] for api in defined[needed]}
         apis = tuple(sorted(api_versions.with_groups(seen).union(release.api_versions)))
@@ -65,7 +67,7 @@ def _declared(build: Build, deliverable: Deliverable) -> list[str]:
 
 
 def _may_ask(release: Release) -> bool:
-    """A packed subchart may hold anything, and `tpl` runs values as templates."""
+    """Return whether the chart may read `.Capabilities`. A packed subchart may, and so may values that `tpl` runs."""
     return not release.chart.bundled and (
         any(name.endswith(".tgz") or b"Capabilities" in content for name, content in release.chart.files.items())
         or "Capabilities" in json.dumps(release.values)
@@ -73,7 +75,7 @@ def _may_ask(release: Release) -> bool:
 
 
 def _prerequisites(build: Build) -> dict[str, set[str]]:
-    """For each deliverable, all that it depends on, at any distance."""
+    """Return the direct and indirect dependencies of each deliverable."""
     needs: dict[str, set[str]] = {}
     for one in build.deliverables:
         needs[one.name] = {found for name in one.depends_on if name in needs for found in (name, *needs[name])}
@@ -94,7 +96,10 @@ def _apis_in(documents: list[object]) -> frozenset[str]:
 
 
 def _unseen(build: Build, deliverable: Deliverable, needs: set[str], apis: Sequence[str]) -> Iterator[Advice]:
-    """The CRDs of a referenced chart are in the cluster, and nowhere in the inputs."""
+    """Yield a warning if the chart asks for API groups that a referenced chart among its dependencies may define.
+
+    The CRDs of a referenced chart are in the cluster, but nowhere in the inputs.
+    """
     assert deliverable.chart is not None
     referenced = [one.name for one in build.deliverables if one.name in needs and one.referenced_chart]
     is_foreseen = build.spec.addons[deliverable.name].is_from_catalogue and not build.config.source.get(
@@ -110,5 +115,5 @@ def _unseen(build: Build, deliverable: Deliverable, needs: set[str], apis: Seque
             f"its chart is rendered as if the cluster had no {' or '.join(groups)}, "
             f"because the CRDs of {' and '.join(referenced)} are not known"
         )
-        hint = f"list what the cluster has in addons.{deliverable.name}.apiVersions, or run: gitops-gen vendor"
+        hint = f"List the cluster's APIs in addons.{deliverable.name}.apiVersions, or run: gitops-gen vendor"
         yield build.config.advice(("addons", deliverable.name), message, hint)

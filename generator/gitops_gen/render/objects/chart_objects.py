@@ -1,4 +1,4 @@
-"""What Helm rendered, as manifests."""
+"""Turning the documents that Helm rendered into manifests."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ def _manifests(deliverable: Deliverable, rendering: Rendering, problems: list[Pr
         at = Location(f"{deliverable.chart.folder}/{source}")
         for body in (body for item in unlisted(document) for body in hooks.admit(item)):
             if reason := malformed(body):
-                problems.append(Problem(f"this template gives something that is not an object: {reason}", at))
+                message = f"this template renders a document that is not a Kubernetes object: {reason}"
+                problems.append(Problem(message, at))
                 continue
             yield Manifest(body, at, from_chart=True, hook=hook_of(body))

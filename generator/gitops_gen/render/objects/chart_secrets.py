@@ -11,8 +11,8 @@ from gitops_gen.spec.addons import Addon
 from gitops_gen.spec.remote_charts import is_remote
 
 _BY_THE_CHART = (
-    "put the Secret on the workload cluster, and give its name to the chart's own value for that, "
-    "which is often called existingSecret"
+    "Put the Secret on the workload cluster, and set the chart's own value for a Secret's name, "
+    "which is often called existingSecret."
 )
 
 
@@ -22,7 +22,7 @@ def secret_values(config: Config, addon: str) -> tuple[SecretKey, ...]:
 
 
 def login_of(config: Config, addon: str) -> str:
-    """The Secret with which the engine signs in to the repository from which it fetches the add-on's chart."""
+    """Return the name of the Secret with which the engine signs in to the add-on's chart repository, or ""."""
     written = config.keys["addons"].get(addon)
     return (written["secretRef"] if written else None) or config.keys["charts"]["secretRef"] or ""
 
@@ -31,7 +31,7 @@ def problems(config: Config, addon: Addon) -> Iterator[Problem]:
     path, engine = ("addons", addon.name), config.keys["gitops"]["engine"]
     if secret_values(config, addon.name):
         if not is_remote(addon):
-            message = "gitops-gen renders this add-on into git, where no Secret's values may go"
+            message = "gitops-gen renders this add-on into git, which must not hold a Secret's values"
         elif engine == "argocd" and addon.delivery == "sync":
             message = "Argo CD cannot read a chart's values from a Secret"
         elif (engine, addon.delivery) != ("flux", "sync"):
@@ -43,13 +43,13 @@ def problems(config: Config, addon: Addon) -> Iterator[Problem]:
     written = config.keys["addons"].get(addon.name)
     if written and written["secretRef"] and not is_remote(addon):
         message = "this add-on has no remote chart, so there is no repository to sign in to"
-        yield config.problem((*path, "secretRef"), message, "remove the key")
+        yield config.problem((*path, "secretRef"), message, "Remove this key.")
 
 
 def shared_logins(config: Config, deliverables: Iterable[Deliverable]) -> Iterator[Problem]:
-    """Argo CD finds a login by the address in it."""
+    """Yield a problem for each Secret that serves two repositories. Argo CD finds a login by the URL in its Secret."""
     repos: dict[str, str] = {}
     for one in deliverables if config.keys["gitops"]["engine"] == "argocd" else ():
         if one.login and one.chart and (repo := repos.setdefault(one.login, one.chart.repo)) != one.chart.repo:
-            message = f"this Secret is for {repo} too, and Argo CD needs one Secret for each repository"
-            yield config.problem(("addons", one.name, "secretRef"), message, "choose another name")
+            message = f"this Secret is also used for {repo}, but Argo CD needs one Secret for each repository"
+            yield config.problem(("addons", one.name, "secretRef"), message, "Name a different Secret for this add-on.")

@@ -1,4 +1,4 @@
-"""Where an add-on's chart comes from: our bundle, a folder, a vendored copy, or only a reference."""
+"""Where an add-on's chart comes from: gitops-gen's bundle, a folder, a vendored copy, or only a reference."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ class Wanted(NamedTuple):
 
     addon: str
     chart: Chart
-    repo: str  # where to fetch it. The pin keeps the chart's own, so that a new mirror changes no vendored chart
+    repo: str  # where to fetch the chart. The pin keeps the original URL, so a new mirror changes no vendored chart
     must_be_vendored: bool
-    pin: ChartPin | None  # of the copy in charts/, which may be of another version
+    pin: ChartPin | None  # the pin of the copy in charts/, which may be of another version
     root: Path  # the repository that has that copy
 
     @property
@@ -37,7 +37,7 @@ class Wanted(NamedTuple):
         )
 
 
-Pull = Callable[[Wanted], Chart | None]  # it may download the chart, or leave it as it is
+Pull = Callable[[Wanted], Chart | None]  # it returns the downloaded chart, or None if it downloads nothing
 
 
 @dataclass(frozen=True)
@@ -53,17 +53,18 @@ class ChartSources:
         if addon.is_bundled:
             for key, value in (("repo", addon.repo), ("version", addon.version)):
                 if value:
-                    hint = "to use another chart, give chart too; for another image, set values.image.tag"
-                    raise InputError(config.problem((*path, key), "a bundled chart comes with gitops-gen", hint))
+                    hint = "To use another chart, set chart too. To use another image, set values.image.tag."
+                    message = f"this add-on's chart comes with gitops-gen, so its {key} cannot be set"
+                    raise InputError(config.problem((*path, key), message, hint))
             if addon.chart not in (known := bundled_names()):
-                message = f"its blueprint asks for a bundled chart called {addon.chart}, and there is none"
+                message = f"the blueprint asks for a bundled chart called {addon.chart}, which does not exist"
                 raise InputError(config.problem(path, message, did_you_mean(addon.chart, known)))
             return bundled(addon.chart)
         if not is_remote(addon):
             return _local(config, path, addon.chart)
         chart = remote_chart(config, addon)
         repo = fetched_from(config, chart)
-        if secret_values(config, name):  # only the engine can read those, so the chart is never vendored
+        if secret_values(config, name):  # only the engine can read these values, so the chart is never vendored
             return replace(chart, repo=repo)
         reason = _why_not_referenced(config, addon)
         pin = self.pins.get(name)
@@ -74,30 +75,33 @@ class ChartSources:
             return _vendored(config, wanted, wanted.pin)
         if reason:
             message = f"{reason} needs the objects of the chart {chart.name}, which is not vendored"
-            raise InputError(config.problem(path, message, "run: gitops-gen vendor"))
+            raise InputError(config.problem(path, message, "Run: gitops-gen vendor"))
         return replace(chart, repo=repo)
 
 
 def _why_not_referenced(config: Config, addon: Addon) -> str:
     if addon.side == "management":
-        return "engine none" if config.keys["gitops"]["engine"] == "none" else ""
+        return "the engine none" if config.keys["gitops"]["engine"] == "none" else ""
     if addon.delivery == "helm" and login_of(config, addon.name):
         return "install.sh, which cannot sign in with a Secret,"
-    return "delivery crs" if addon.delivery == "crs" else ""
+    return "the delivery crs" if addon.delivery == "crs" else ""
 
 
 def _local(config: Config, path: tuple[str, str], written: str) -> Chart:
     folder = PurePosixPath(written).as_posix()
     if not paths.is_inside(config.root, folder):
         raise InputError(
-            config.problem((*path, "chart"), f"{written} is outside the repository", "copy the chart into it")
+            config.problem(
+                (*path, "chart"), f"{written} is outside the repository", "Copy the chart into the repository."
+            )
         )
     if folder.partition("/")[0] in (".", RENDERED) or not (config.root / folder / "Chart.yaml").is_file():
-        hint = "name a chart's own folder in this repository; for a remote chart, give repo and version"
+        hint = "Name a folder of this repository that has a Chart.yaml. For a remote chart, set repo and version."
         raise InputError(config.problem((*path, "chart"), f"there is no chart at {written}", hint))
     chart = Chart(PurePosixPath(folder).name, folder=folder, files=read_folder(config.root, folder))
     for name, content in chart.files.items():
-        if not name.endswith((".md", ".orig")):  # a page may show a conflict, and git mergetool keeps a copy of one
+        # A Markdown page may quote a conflict, and git mergetool keeps one in a .orig file.
+        if not name.endswith((".md", ".orig")):
             refuse_conflict(content, f"{folder}/{name}")
     return chart
 
@@ -105,11 +109,17 @@ def _local(config: Config, path: tuple[str, str], written: str) -> Chart:
 def _vendored(config: Config, wanted: Wanted, pin: ChartPin) -> Chart:
     chart, path = wanted.chart, ("addons", wanted.addon)
     if not wanted.is_pinned:
-        message = f"{chart.folder} holds {pin.name} {pin.version} from {pin.repo}, not what is asked for here"
-        raise InputError(config.problem((*path, "version"), message, "run: gitops-gen vendor"))
+        message = (
+            f"{chart.folder} holds {pin.name} {pin.version} from {pin.repo}, "
+            "but this add-on asks for another chart, version or repo"
+        )
+        raise InputError(config.problem((*path, "version"), message, "Run: gitops-gen vendor"))
     chart = replace(chart, files=read_folder(config.root, chart.folder))
     if chart.digest != pin.digest:
-        hint = "restore it with: gitops-gen vendor --force\nto change what it renders, use values or patches/"
+        hint = (
+            "Restore the chart with: gitops-gen vendor --force\n"
+            "To change what the chart renders, use the add-on's values or patches/."
+        )
         for name, content in chart.files.items():
             if line := conflict_line(content):
                 at = Location(f"{chart.folder}/{name}", line)

@@ -1,7 +1,7 @@
 """Folders that stay, empty, after their last object has gone.
 
-An engine prunes only within a folder that it still syncs. Without this, removing one of two cells or
-resources would delete it from the cluster, and removing the last would not.
+An engine prunes only within a folder that it still syncs. Without the empty folder, removing one of two cells or
+resources would delete it from the cluster, but removing the last one would not.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Namespaces: every object gets its own, each is created before it is used, and Pod Security labels it."""
+"""Namespaces: each object gets a namespace, which is created before it is used and labelled for Pod Security."""
 
 from __future__ import annotations
 
@@ -15,12 +15,15 @@ from gitops_gen.support.paths import CONFIG_FILE
 
 
 def place(build: Build) -> Build:
-    """Give each object its namespace, and each namespace its Namespace."""
+    """Give each object its namespace, and add a Namespace object for each namespace of the workload cluster."""
     return _create(_fill_in(build))
 
 
 def _fill_in(build: Build) -> Build:
-    """A ClusterResourceSet has no default namespace, and the engines would each take another."""
+    """Write the namespace into each namespaced object.
+
+    A ClusterResourceSet has no default namespace, and each engine would choose a different default.
+    """
     unscoped = cluster_scoped_kinds(manifest.body for manifest in build.manifests())
     crds = of_kind((manifest.body for manifest in build.manifests()), "CustomResourceDefinition")
     defined = {(str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))) for crd in crds}
@@ -41,7 +44,7 @@ def _fill_in(build: Build) -> Build:
 
 
 def _create(build: Build) -> Build:
-    """The first deliverable that needs a namespace holds its Namespace, and later ones depend on that deliverable."""
+    """Put each Namespace in the first deliverable that needs it, and make later deliverables depend on that one."""
     deliverables = {deliverable.name: deliverable for deliverable in build.side("workload")}
     declared = {
         manifest.identity.name: (deliverable.name, manifest)
@@ -50,7 +53,7 @@ def _create(build: Build) -> Build:
         if manifest.identity[:2] == ("", "Namespace")
     }
     owners: dict[str, str] = {}
-    taken: set[tuple[str, int]] = set()  # each Namespace that has its place, by the deliverable that declared it
+    taken: set[tuple[str, int]] = set()  # each Namespace that is placed, with the deliverable that declared it
 
     def without_taken(deliverable: Deliverable) -> Deliverable:
         kept = (manifest for manifest in deliverable.manifests if (deliverable.name, id(manifest)) not in taken)
@@ -87,7 +90,7 @@ def _needed_by(deliverable: Deliverable) -> set[str]:
 
 
 def label(build: Build) -> Build:
-    """Give each add-on's namespace the strictest level that its pods pass, unless it has one already."""
+    """Label each add-on's namespace with the strictest Pod Security level that its pods pass, unless it has a level."""
     levels: dict[str, list[str]] = {}
     for deliverable in build.side("workload"):
         if deliverable.chart or deliverable.pod_security:
@@ -112,7 +115,7 @@ def label(build: Build) -> Build:
 
 
 def _guesses(build: Build, levels: dict[str, list[str]]) -> Iterator[Problem]:
-    """A warning for each operator whose namespace gets a level that nobody chose."""
+    """Yield a warning for each operator whose namespace gets a Pod Security level that the user did not choose."""
     for deliverable in build.side("workload"):
         namespace, level = deliverable.namespace, pod_security.loosest(levels.get(deliverable.namespace, []))
         if deliverable.pod_security or level == "privileged" or not operators.may_create_pods(deliverable):
@@ -121,7 +124,9 @@ def _guesses(build: Build, levels: dict[str, list[str]]) -> Iterator[Problem]:
         enforce = f"{pod_security.LABEL_PREFIX}enforce"
         if any(body["metadata"]["name"] == namespace and enforce not in labels_of(body) for body in held):
             message = f"this chart may create pods of its own, and the Pod Security level {level} may refuse those"
-            hint = f"set addons.{deliverable.name}.podSecurity to the level that they need, even if that is {level}"
+            hint = (
+                f"Set addons.{deliverable.name}.podSecurity to the level that those pods need, even if it is {level}."
+            )
             yield build.config.advice(("addons", deliverable.name), message, hint)
 
 
@@ -130,5 +135,5 @@ def _declared_level(build: Build, deliverable: Deliverable) -> list[str]:
         return [deliverable.pod_security]
     if not (deliverable.referenced_chart or operators.may_be_one(deliverable)):
         return []
-    cluster = build.config.keys["podSecurity"]  # we cannot see all its pods, so it keeps what the cluster gives it
+    cluster = build.config.keys["podSecurity"]  # not all of its pods are known, so it keeps the cluster's level
     return [cluster["enforce"] if cluster["enabled"] else "privileged"]

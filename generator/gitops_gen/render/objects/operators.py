@@ -1,4 +1,4 @@
-"""Charts that start pods of their own once they run. The pods in such a chart do not tell what those will need."""
+"""Detecting operators: charts that create more pods once they run. The chart does not show what those pods need."""
 
 from __future__ import annotations
 
@@ -12,14 +12,17 @@ _FOR_USERS = "rbac.authorization.k8s.io/aggregate-to-"
 
 
 def may_be_one(deliverable: Deliverable) -> bool:
-    """Some operators get their rights elsewhere, and their CRDs give them away."""
+    """Return whether the chart may be an operator.
+
+    Some operators get their rights elsewhere, so CRDs count as a sign.
+    """
     has_crds = any(manifest.body["kind"] == "CustomResourceDefinition" for manifest in deliverable.manifests)
     runs = has_crds and _is_foreign(deliverable) and any(pod_template(one.body) for one in deliverable.manifests)
     return runs or may_create_pods(deliverable)
 
 
 def may_create_pods(deliverable: Deliverable) -> bool:
-    """Whether the chart's roles let it run pods in its own namespace."""
+    """Return whether the chart's roles let it create pods in its own namespace."""
     for manifest in deliverable.manifests if _is_foreign(deliverable) else ():
         body, (_, kind, namespace, _) = manifest.body, manifest.identity
         if namespace not in ("", deliverable.namespace):

@@ -1,4 +1,4 @@
-"""The overlays' components and then patches/, applied by real Kustomize."""
+"""Applying the overlays' components, and then patches/, with the real Kustomize."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ __all__ = ["Unpatched", "apply", "files_read", "prepare", "run_together"]
 
 
 class Unpatched(NamedTuple):
-    """A build that waits for Kustomize. It has no trip if there is nothing to apply."""
+    """A build that Kustomize has not patched yet. `trip` is None if there is nothing to apply."""
 
     build: Build
     trip: Trip | None
@@ -41,11 +41,12 @@ def prepare(build: Build) -> Unpatched:
 
 
 def run_together(waiting: Iterable[Unpatched]) -> None:
-    """Do ahead, in few starts of Kustomize, as much as possible of what `apply` would do for each."""
+    """Do as much as possible of `apply`'s work for many builds in advance, with few starts of Kustomize."""
     if jobs := [job for one in waiting if one.trip for job in one.trip.jobs_to_share()]:
         from gitops_gen.render.patches.together import answer
 
-        with contextlib.suppress(GitopsGenError, OSError):  # `apply` meets the same, and reports it for its cluster
+        # `apply` meets the same error, and reports it for its cluster.
+        with contextlib.suppress(GitopsGenError, OSError):
             answer(jobs)
 
 
@@ -70,7 +71,7 @@ def _with_hooks_in_reach(components: Components, build: Build) -> Components:
 
 
 def files_read(config: Config) -> list[str]:
-    """The files of the repository that its components are made of."""
+    """Return the files of the repository that its Kustomize components consist of."""
     components = read_components([source for source in (*_overlays(config), *_own(config)) if not source.prefix])
     return [*components.files, *(one.source.label(one.file) for one in components.all.values())]
 

@@ -18,7 +18,7 @@ from gitops_gen.support.kube.control_plane import COMPONENTS
 from gitops_gen.support.kube.objects import Obj, dig, maps_at
 from gitops_gen.support.yamlio import Node
 
-Place = tuple[str, ...]  # the way to a value, with a step from `item_steps` for each item of a list
+Place = tuple[str, ...]  # the path to a value, with a step from `item_steps` for each item of a list
 
 _NOT_VALUES = ("name", "role", "enabled", "cni", "extraArgs", "kubeletArgs", "files")
 _WORD = re.compile(r"[^\s=:,\"']+")
@@ -27,7 +27,7 @@ _TOPOLOGY = ("spec", "topology")
 
 class Claim(NamedTuple):
     setting: Node
-    word: str = ""  # if the setting is only this part of a longer text
+    word: str = ""  # the setting's text, if it is only one word of a longer value
 
     def survives_in(self, value: Any) -> bool:
         return bool(self.word) and self.word in _WORD.findall(str(value))
@@ -37,7 +37,10 @@ Claims = dict[Place, list[Claim]]
 
 
 def item_steps(items: list[Any]) -> list[str]:
-    """`[=NAME]` for each item if all have a name, with a count after a repeated one. Otherwise `[POSITION]`."""
+    """Return a step for each item: `[=NAME]` if all items have a name, or else `[POSITION]`.
+
+    A repeated name is followed by a count.
+    """
     for key in ("name", "path", "class"):
         if all(isinstance(dig(item, key), str) for item in items):
             counts: dict[str, int] = {}
@@ -71,7 +74,7 @@ class _Written:
         return self.source.get("nodes", pool.index) or Node({}, self.source.at)
 
     def under(self, node: Node | None, *names: str) -> dict[str, Node]:
-        """The user's entries in a map."""
+        """Return the entries that the user wrote in the map at `names` below `node`."""
         found = node and node.get(*names)
         return {name: child for name, child in found.fields.items() if self.has(child)} if found else {}
 
@@ -158,9 +161,9 @@ def _of_kubeadm(obj: Obj, pool: Pool, written: _Written) -> Iterator[tuple[Place
 def _by_value(
     data: Any, top: Place, settings: Iterable[tuple[Fields, Node]], *, any_number: bool = False
 ) -> Iterator[tuple[Place, Claim]]:
-    """Of the places that hold a setting's value, those whose keys are most like its own.
+    """Yield a claim on the places that hold a setting's value and whose keys are most like the setting's keys.
 
-    A number or a boolean is too common to be known by its value alone.
+    A number or a boolean is too common to be recognised by its value alone.
     """
     whole: dict[str, list[Place]] = {}
     within: dict[str, list[Place]] = {}
@@ -198,7 +201,7 @@ def _text(value: Any) -> str:
 
 
 def _likeness(fields: Fields, place: Place) -> int:
-    """How many keys at the ends of both are alike, as `replicaCount` and `replicas` are."""
+    """Return how many of the last keys of `fields` and `place` are alike, as `replicaCount` and `replicas` are."""
     keys = [step for step in place if not step.startswith("[")]
     count = 0
     for ours, theirs in zip(reversed(fields), reversed(keys), strict=False):

@@ -28,9 +28,9 @@ _OTHER_FIELDS = """
     images kind labels metadata namePrefix nameSuffix namespace replacements replicas secretGenerator sortOptions vars
 """.split()  # noqa: SIM905
 _REFUSED = {
-    "helmCharts": "add the chart under addons in cluster.yaml",
-    "helmChartInflationGenerator": "add the chart under addons in cluster.yaml",
-    "openapi": "gitops-gen sets it, so that Cluster API's lists merge by key",
+    "helmCharts": "Add the chart under addons in cluster.yaml.",
+    "helmChartInflationGenerator": "Add the chart under addons in cluster.yaml.",
+    "openapi": "Remove this key. It is set by gitops-gen, so that Cluster API's lists merge by key.",
 }
 
 
@@ -70,11 +70,12 @@ class Kustomization:
 @dataclass
 class Components:
     tops: list[Kustomization] = field(default_factory=list)
-    all: dict[str, Kustomization] = field(default_factory=dict)  # by label, with those that the tops include
+    # By label: the tops, and the components that they include.
+    all: dict[str, Kustomization] = field(default_factory=dict)
     files: dict[str, Path] = field(default_factory=dict)  # by label: every other file that Kustomize may read
     advice: list[Advice] = field(default_factory=list)
-    added: list[Obj] = field(default_factory=list)  # what the files under `resources` hold
-    in_transformers: list[Patch] = field(default_factory=list)  # Kustomize reads these itself; they have no target
+    added: list[Obj] = field(default_factory=list)  # the objects in the files under `resources`
+    in_transformers: list[Patch] = field(default_factory=list)  # patches with no target, which Kustomize reads itself
 
     @property
     def patches(self) -> list[Patch]:
@@ -82,16 +83,16 @@ class Components:
 
     @property
     def fields(self) -> set[str]:
-        """The fields that any of them uses, but for those that hold patches."""
+        """Return the fields that any component uses, except the fields that hold patches."""
         return {key for one in self.all.values() for key, value in one.other_fields.items() if value}
 
     def entries(self, name: str) -> list[Node]:
-        """The items of a field, in all of them."""
+        """Return the items of the field `name` in all components."""
         return [entry for one in self.all.values() if (listed := one.node.get(name)) for entry in listed.items]
 
     @property
     def location(self) -> Location:
-        """Where to report what no single patch caused."""
+        """Return the location at which to report a problem that no single patch caused."""
         return Location(self.tops[-1].source.label(self.tops[-1].file))
 
 
@@ -103,12 +104,12 @@ def read_components(sources: list[Source]) -> Components:
             continue
         top = _read(source, components)
         if top.does_anything and top.node.text_at("kind") != "Component":
-            hint = "write apiVersion: kustomize.config.k8s.io/v1alpha1 and kind: Component"
-            raise InputError(top.node.problem("this must be a Kustomize component", hint, ("kind",)))
+            hint = "Write apiVersion: kustomize.config.k8s.io/v1alpha1 and kind: Component"
+            raise InputError(top.node.problem("this file must be a Kustomize component", hint, ("kind",)))
         components.tops += [top] if top.does_anything else []
     used = {*components.files, *(one.source.label(one.file) for one in components.all.values())}
     components.advice = [
-        Advice("nothing applies this file", Location(name), hint=f"list it in a {_FILE_NAMES[0]}, or remove it")
+        Advice("nothing applies this file", Location(name), hint=f"List the file in a {_FILE_NAMES[0]}, or remove it.")
         for name in present
         if name.endswith((".yaml", ".yml")) and name not in used and not name.endswith(f"/{SETTINGS_FILE}")
     ]
@@ -126,11 +127,13 @@ def _read(source: Source, components: Components) -> Kustomization:
     node = yamlio.read_mapping_file(source.root / source.folder / file, source.label(file))
     kustomization = components.all[source.label()] = Kustomization(source, file, node)
     problems = [
-        node.problem("this is not available here", hint, (key,)) for key, hint in _REFUSED.items() if node.get(key)
+        node.problem("gitops-gen does not allow this key in a component", hint, (key,))
+        for key, hint in _REFUSED.items()
+        if node.get(key)
     ]
     fields = (*_PATCH_FIELDS, *_FOLDER_FIELDS, *_PLUGIN_FIELDS, *_OTHER_FIELDS)
     if unknown := sorted(node.fields.keys() - {*fields, *_REFUSED}):
-        raise InputError(*(node.problem("unknown key", did_you_mean(key, fields), (key,)) for key in unknown))
+        raise InputError(*(node.problem("this key is unknown", did_you_mean(key, fields), (key,)) for key in unknown))
     for key, value in sorted(node.fields.items(), key=lambda item: (*_PATCH_FIELDS, item[0]).index(item[0])):
         for item in value.items:
             try:
@@ -141,13 +144,13 @@ def _read(source: Source, components: Components) -> Kustomization:
             except InputError as error:
                 problems += error.problems
         if key in _PATCH_FIELDS and not (value.is_null or isinstance(value.value, list)):
-            problems.append(value.problem("expected a list", "start each item with '- '"))
+            problems.append(value.problem("this value must be a list", "Start each item with '- '."))
     raise_if_any(problems)
     return kustomization
 
 
 def _admit(source: Source, key: str, item: Node, components: Components) -> None:
-    """Let Kustomize have the files that one item of a field names, if they are all in the repository."""
+    """Record the files that one item of a field names. Raise InputError if any is outside the repository or missing."""
     if key in _PLUGIN_FIELDS and "\n" in item.text:
         configurations = [Node.of(data, item.at, item.key) for data in yamlio.load_all(item.text, item.at.file)]
     elif key in (*_FOLDER_FIELDS, *_PLUGIN_FIELDS):
@@ -170,7 +173,8 @@ def _admit(source: Source, key: str, item: Node, components: Components) -> None
     if key == "transformers":
         components.in_transformers += [Patch(body, {}, item.at) for text in texts for body in _maps_in(text)]
         if suffixed := next(filter(None, (one.get("imageTag", "tagSuffix") for one in configurations)), None):
-            raise InputError(suffixed.problem("Kustomize would add this twice", "list it under images, or use newTag"))
+            hint = "List the image under images, or use newTag."
+            raise InputError(suffixed.problem("Kustomize would add this suffix twice", hint))
 
 
 def _file_references(node: Node, key: str = "") -> Iterator[Node]:
@@ -186,19 +190,27 @@ def _local(source: Source, node: Node, written: str, *, may_be_folder: bool = Fa
     is_remote = "://" in written or written.startswith(("git@", "github.com/"))
     if is_remote or not paths.is_inside(source.root, name):
         raise InputError(
-            node.problem(f"{written} is not in this repository", "copy it here; a render reads nothing else")
+            node.problem(
+                f"{written} is not in this repository",
+                "Copy it into the repository, because a render reads nothing outside it.",
+            )
         )
     is_component = may_be_folder and _kustomization_file(source._replace(folder=name))
     if not (is_component or (source.root / name).is_file()):
-        raise InputError(node.problem(f"there is no file {source.prefix}{name}"))
+        raise InputError(
+            node.problem(f"there is no file {source.prefix}{name}", "Correct the path, or create the file.")
+        )
     return name
 
 
 def _patches(source: Source, item: Node, components: Components) -> Iterator[Patch]:
-    """A patch with no target gets one from its own kind and name, so that it need not give a namespace."""
+    """Yield the patches in one entry of a patch field.
+
+    A patch with no target gets a target from its own kind and name, so that it need not give a namespace.
+    """
     entry = item.plain() if item.fields else {"patch" if "\n" in item.text else "path": item.text}
     if unknown := sorted(entry.keys() - {"path", "patch", "target", "options"}):
-        raise InputError(item.problem("unknown key", "choose from: options, patch, path, target", unknown[:1]))
+        raise InputError(item.problem("this key is unknown", "Choose from: options, patch, path, target", unknown[:1]))
     if path := entry.get("path"):
         name = _local(source, item, str(path))
         components.files[source.prefix + name] = source.root / name
@@ -206,19 +218,22 @@ def _patches(source: Source, item: Node, components: Components) -> Iterator[Pat
     else:
         documents = _inline(str(entry.get("patch") or ""), item)
     if not documents:
-        raise InputError(item.problem("this patch is empty", "give it a path or a patch, or remove it"))
+        raise InputError(
+            item.problem("this patch is empty", "Give the entry a path or a patch with content, or remove the entry.")
+        )
     for node in documents:
         target, at = entry.get("target") or _own_target(node), node.at if path else item.at
         if not isinstance(target, dict) or not target:
-            hint = "give it kind and metadata.name, or give the entry a target"
+            hint = "Give the patch a kind and a metadata.name, or give its entry a target."
             raise InputError(Problem("this patch does not say what it patches", at, hint=hint))
         yield Patch(body_of(node), target, at, entry.get("options"), node if path else None)
 
 
 def _inline(text: str, item: Node) -> list[Node]:
-    """Kustomize trims an inline patch, so a `|` block at its end loses the last line break.
+    """Parse an inline patch.
 
-    That is kept for the files and commands of machines, which a new byte would replace.
+    Kustomize trims an inline patch, so a `|` block at its end loses the last line break. Patches for the files and
+    commands of machines are trimmed here too, because one more byte would replace the machines.
     """
     try:
         documents = yamlio.read_documents(text, "")
@@ -236,7 +251,7 @@ def _own_target(node: Node) -> dict[str, str]:
 
 
 def _maps_in(text: str | bytes) -> list[dict[str, Any]]:
-    """The maps in what may be YAML. Kustomize says so if it should be and is not."""
+    """Return the maps in `text`, or none if it is not YAML. Kustomize reports a file that should be YAML and is not."""
     try:
         return [data for data in yamlio.load_all(text) if isinstance(data, dict)]
     except InputError:

@@ -1,4 +1,4 @@
-"""A patch that gives a whole list drops what was in it. That is worth a warning if the user may not know of it."""
+"""The warning about a patch that replaces a whole list, and so drops items that the user may not know of."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MOST_SHOWN = 5
 def dropped(
     original: Obj, patched: Obj, patches: list[Patch], lists: Lists, matters: Callable[[Place], bool]
 ) -> Iterator[Advice]:
-    """`matters` says whether the item at a place is one to warn of."""
+    """Yield a warning for each list from which a patch drops items. `matters` says which items to warn about."""
     found: dict[Fields, list[Any]] = {}
     for place, item in _lost(original, patched, ()):
         if matters(place):
@@ -28,14 +28,20 @@ def dropped(
             message = (
                 f"this patch replaces {'.'.join(fields[-2:]).removeprefix('spec.')}, and drops items that were in it"
             )
-            shown = [f"it drops: {_short(item)}" for item in items[:_MOST_SHOWN]]
-            shown += [f"and {len(items) - _MOST_SHOWN} more"] if len(items) > _MOST_SHOWN else []
-            hint = f"repeat them in the patch, or add to the list with a JSON patch whose path ends in /{fields[-1]}/-"
+            shown = [f"The patch drops: {_short(item)}" for item in items[:_MOST_SHOWN]]
+            shown += [f"It also drops {len(items) - _MOST_SHOWN} more."] if len(items) > _MOST_SHOWN else []
+            hint = (
+                "Repeat these items in the patch, "
+                f"or add to the list with a JSON patch whose path ends in: /{fields[-1]}/-"
+            )
             yield Advice(message, patch.problem(fields, "").at, str(identity(original)), "\n".join([*shown, hint]))
 
 
 def _gives_whole(patch: Patch, fields: Fields, lists: Lists) -> bool:
-    """A null or a `remove` plainly deletes, so it does not count."""
+    """Return whether the patch replaces the whole list.
+
+    A null or a `remove` deletes on purpose, so it does not count.
+    """
     given = patch.places.get(fields, []) if patch.is_merge and fields not in lists else []
     is_list = any(isinstance(value, list) for value in given) and not any(dig(one, DIRECTIVE) for one in given)
     return is_list or patch.replaces(fields)

@@ -1,8 +1,8 @@
 """Which lists Kustomize merges by key, and the OpenAPI document that tells it so.
 
-Kustomize knows no merge keys for custom kinds, and replaces their lists whole. A document of our own takes the place
-of its built-in one. It holds only the lists that a patch names: Kustomize rebuilds every list whose key it knows, and
-drops the items that repeat the key or lack it.
+Kustomize knows no merge keys for custom kinds, and replaces their lists whole. So gitops-gen replaces Kustomize's
+built-in document with its own. That document holds only the lists that a patch names, because Kustomize rebuilds every
+list whose key it knows, and drops the items that repeat the key or lack it.
 """
 
 from __future__ import annotations
@@ -18,12 +18,12 @@ from gitops_gen.support.kube.lists import Use, lists_for
 from gitops_gen.support.kube.objects import Obj, dig
 
 Kind = tuple[str, str]  # apiVersion and kind
-Keys = tuple[str, ...]  # none for a list of single values, which merges as a set
+Keys = tuple[str, ...]  # empty for a list of single values, which merges as a set
 
 _ROWS = lists_for(Use.PATCH)
 _OTHER_KEY = {"subnets": "id"}  # on aws, a subnet has no name
 # Items with the same key are still different if they differ in this field, which may be left out if it has this value.
-# Kustomize could merge ports by two keys itself, but ignores the patch if only one side gives the protocol.
+# Kustomize could merge ports by two keys, but ignores the patch unless it and the object agree on giving a protocol.
 _VARIANTS = {"ports": ("protocol", "TCP"), "unhealthyNodeConditions": ("type", "Ready")}
 
 
@@ -37,15 +37,15 @@ class MergedList:
 
     @property
     def key(self) -> str:
-        """The key, if there is exactly one."""
+        """Return the key if there is exactly one, or else ""."""
         return self.keys[0] if len(self.keys) == 1 else ""
 
     def name_of(self, item: Any) -> str:
-        """What tells `item` from the others."""
+        """Return the text that distinguishes `item` from the other items of the list."""
         return repr([self.variant_of(item), *(dig(item, key) for key in self.keys)] if self.keys else item)
 
     def variant_of(self, item: Any) -> Any:
-        """Nothing for the usual one."""
+        """Return the item's value for the field in `variants`, or None if it is the default."""
         given = self.variants and dig(item, self.variants[0])
         return given if self.variants and given != self.variants[1] else None
 
@@ -62,7 +62,7 @@ def is_cluster_api(obj: Obj) -> bool:
 
 
 def schema_at(obj: Obj, fields: Fields, minor: int) -> dict[str, Any]:
-    """What Kubernetes says of a field of one of its own kinds. Empty for any other."""
+    """Return the schema of a field of a built-in kind, or {} for any other kind."""
     known = definitions.definitions(minor)
 
     def followed(schema: Any) -> dict[str, Any]:
@@ -77,7 +77,7 @@ def schema_at(obj: Obj, fields: Fields, minor: int) -> dict[str, Any]:
 
 
 def declared_keys(obj: Obj, fields: Fields, minor: int) -> Keys | None:
-    """The keys of the list at `fields` in an object of this kind, or None if a patch replaces it."""
+    """Return the keys of the list at `fields` in an object of this kind, or None if a patch replaces the list."""
     if is_cluster_api(obj):
         if (row := _ROWS.get(fields[-1])) and not row.key_in_class:
             return (row.key,)
@@ -91,7 +91,7 @@ def declared_keys(obj: Obj, fields: Fields, minor: int) -> Keys | None:
 
 
 def merged_lists(objects: list[Obj], patches: Iterable[Patch], minor: int, *, by_name: bool) -> dict[Kind, Lists]:
-    """The lists that `patches` merge into. Without `by_name`, objects may be renamed, so no target is trusted."""
+    """Return the lists that `patches` merge into. Without `by_name`, objects may be renamed, so targets are ignored."""
     index, found = Index(objects), dict[Kind, Lists]()
     for patch in patches:
         if patch.is_merge and any(isinstance(part, list) for parts in patch.places.values() for part in parts):
@@ -106,7 +106,10 @@ def merged_lists(objects: list[Obj], patches: Iterable[Patch], minor: int, *, by
 
 
 def keyed_lists(data: Any, obj: Obj, minor: int, fields: Fields = ()) -> Iterator[tuple[Fields, Keys, list[Any]]]:
-    """Each list in the patch `data` that has keys in `obj`, with its items but for a directive to the whole list."""
+    """Yield each list in the patch `data` that merges in `obj`, with its keys and items.
+
+    An item that is only a directive for the whole list is left out.
+    """
     if isinstance(data, dict):
         for name, value in data.items():
             yield from keyed_lists(value, obj, minor, (*fields, name))
@@ -117,7 +120,7 @@ def keyed_lists(data: Any, obj: Obj, minor: int, fields: Fields = ()) -> Iterato
 
 
 def _fitted(fields: Fields, merged: MergedList) -> MergedList | None:
-    """The list with the keys that the patches use."""
+    """Return the list with the keys that the patches use, or None if their items have no key in common."""
     if not merged.keys:
         return merged
     for key in (merged.keys[0], _OTHER_KEY.get(fields[-1], "")):

@@ -1,4 +1,4 @@
-"""What Kustomize passes over in silence: a patch or an image that matches nothing."""
+"""The errors for a patch or an image that matches nothing, which Kustomize would silently ignore."""
 
 from __future__ import annotations
 
@@ -18,23 +18,27 @@ def unmatched(patch: Patch, build: Build) -> Problem:
     wanted = " ".join(str(target[key]).replace("\\", "") for key in ("kind", "name") if key in target)
     names = {f"{one.kind} {one.name}": str(one) for one in (manifest.identity for manifest in build.manifests())}
     nearest = difflib.get_close_matches(wanted, names, n=3, cutoff=0.3)
-    hints = [f"the nearest objects are: {', '.join(names[name] for name in nearest)}"] if nearest else []
+    hints = [f"The nearest objects are: {', '.join(names[name] for name in nearest)}"] if nearest else []
     if "Template" in wanted:
-        hints.append("templates go by their names without the hash")
+        hints.append("Target a template by its name without the hash.")
     elif referenced := [deliverable.name for deliverable in build.deliverables if deliverable.referenced_chart]:
-        hints.append(f"to patch {', '.join(referenced)}, first run: gitops-gen vendor")
+        hints.append(f"To patch {', '.join(referenced)}, first run: gitops-gen vendor")
     return Problem("this patch matches nothing", patch.at, hint="\n".join(hints))
 
 
 def idle_images(components: Components, objects: list[Obj]) -> Iterator[Problem]:
-    """`objects` are those from before patching and those from after."""
+    """Yield a problem for each entry of `images` that matches no container, or has no tag to add its suffix to.
+
+    `objects` holds the objects from both before and after patching.
+    """
     templates = filter(None, map(pod_template, objects))
     images = {str(container.get("image")) for template in templates for container in containers(template["spec"])}
     names = {re.sub(r"(:[^/@]*)?(@.*)?$", "", image) for image in images}  # with no tag or digest
     for entry in components.entries("images"):
         if (name := entry.text_at("name")) not in names | images and "*" not in name:
             nearest = difflib.get_close_matches(name, sorted(names), n=3, cutoff=0.3)
-            hint = f"the nearest are: {', '.join(nearest)}" if nearest else ""
+            hint = f"The nearest images are: {', '.join(nearest)}" if nearest else ""
             yield entry.problem("no container has this image", hint, ("name",))
         elif (suffix := entry.text_at("tagSuffix")) and f"{entry.text_at('newName') or name}:{suffix}" in images:
-            yield entry.problem(f"a container has {name} with no tag to add this to", "use newTag", ("tagSuffix",))
+            message = f"a container uses the image {name} with no tag to add this suffix to"
+            yield entry.problem(message, "Use newTag instead.", ("tagSuffix",))

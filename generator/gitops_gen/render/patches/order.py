@@ -1,4 +1,4 @@
-"""Kustomize moves the items that a patch names to the top of their list. This puts them back."""
+"""Restoring the order of a list after Kustomize has moved the items that a patch names to the top."""
 
 from __future__ import annotations
 
@@ -13,7 +13,11 @@ _NEW_ITEMS_LAST = ("machineDeployments", "patches")
 
 
 def restored(patched: Obj, original: Obj, patches: list[Patch], lists: Lists) -> Obj:
-    """Cluster API's other lists keep Kustomize's order. In a template, any other would replace its machines."""
+    """Return `patched` with its merged lists in their original order.
+
+    In Cluster API's objects, only the pools and a class's patches are reordered. The other lists keep Kustomize's
+    order, because a different order in a template would replace its machines.
+    """
     if is_cluster_api(original):
         lists = {fields: merged for fields, merged in lists.items() if fields[-1] == "machineDeployments"}
     kept = {fields: merged for fields, merged in lists.items() if not _is_arranged(fields, patches)}
@@ -25,7 +29,7 @@ def restored(patched: Obj, original: Obj, patches: list[Patch], lists: Lists) ->
 
 
 def _is_arranged(fields: Fields, patches: list[Patch]) -> bool:
-    """Whether a patch gives the list an order on purpose, or none merges into it."""
+    """Return whether to keep the list's order: a patch orders it on purpose, or no patch merges into it."""
     steps = (step for patch in patches for step in patch.operations if fields_of(step) == fields)
     return (
         not any(patch.is_merge and fields in patch.places for patch in patches)
@@ -46,7 +50,10 @@ def _in_order(patched: Any, original: Any, fields: Fields, lists: Lists) -> Any:
 
 
 def _sorted(items: list[Any], original: list[Any], merged: MergedList, field: str) -> list[Any]:
-    """A new item stays behind the one that it follows, unless new items belong last."""
+    """Return `items` in their original order.
+
+    A new item stays after the item that it follows, unless the field is in `_NEW_ITEMS_LAST`.
+    """
     places = {name: place for place, name in enumerate(_names(original, merged))}
     ranks: list[int] = []
     for name in _names(items, merged):
@@ -55,7 +62,7 @@ def _sorted(items: list[Any], original: list[Any], merged: MergedList, field: st
 
 
 def _names(items: list[Any], merged: MergedList) -> list[tuple[str, int]]:
-    """Each item's key, and how many before it have the same."""
+    """Return each item's key, with the number of earlier items that have the same key."""
     counts: dict[str, int] = {}
     names = []
     for item in items:

@@ -12,7 +12,7 @@ from gitops_gen.errors import Location, Problem
 from gitops_gen.support.kube.objects import dig, pointer_steps, strings
 from gitops_gen.support.yamlio import Node
 
-Fields = tuple[str, ...]  # the way to a value, without the positions in lists
+Fields = tuple[str, ...]  # the keys that lead to a value, without the positions in lists
 
 DIRECTIVE = "$patch"
 TEXT_MAPS = ("labels", "annotations")
@@ -29,7 +29,7 @@ class Patch:
     target: dict[str, Any]
     at: Location
     options: Any = None
-    node: Node | None = None  # none if it is written inline, where its lines are not those of a file
+    node: Node | None = None  # None for an inline patch, whose lines are not those of a file
     is_generated: bool = False  # gitops-gen made it, to restore a setting
 
     @property
@@ -42,7 +42,7 @@ class Patch:
 
     @functools.cached_property
     def renames(self) -> bool:
-        """Whether it can change the identity of an object."""
+        """Return whether the patch can change the identity of an object."""
         steps = (step for step in self.operations if step.get("op") != "test")
         if any(step.get(key) in _IDENTIFYING for step in steps for key in ("path", "from")):
             return True
@@ -50,13 +50,13 @@ class Patch:
 
     @property
     def new_names(self) -> set[str]:
-        """The names that it may give to an object."""
+        """Return the names that the patch may give to an object."""
         given = [dig(self.body, "metadata", "name"), *(step.get("value") for step in self.operations)]
         return set(strings(given)) if self.renames else set()
 
     @functools.cached_property
     def places(self) -> dict[Fields, list[Any]]:
-        """Each place that it names, with the values that it gives there."""
+        """Return each place that the patch names, with the values that it gives there."""
         found: dict[Fields, list[Any]] = {}
         given = [(fields_of(step), step.get("value")) for step in self.operations]
         for start, value in [((), self.body)] if self.is_merge else given:
@@ -65,7 +65,7 @@ class Patch:
         return found
 
     def replaces(self, fields: Fields) -> bool:
-        """Whether it says outright that the list at `fields`, or something that holds it, takes a new value."""
+        """Return whether the patch explicitly replaces the list at `fields`, or something that holds the list."""
         above = [fields[:depth] for depth in range(len(fields) + 1)]
         if self.is_merge:
             return any(dig(part, DIRECTIVE) == "replace" for place in above for part in self.places.get(place, []))
@@ -76,7 +76,7 @@ class Patch:
         )
 
     def problem(self, fields: Fields, message: str, hint: str = "") -> Problem:
-        """A problem at the line that names `fields`, if that is known."""
+        """Return a problem at the line that names `fields` or, if that line is unknown, at the patch."""
         node = _first(self.node, fields) if self.node else None
         return Problem(message, node.at if node else self.at, ".".join(fields[-2:]), hint)
 
@@ -85,7 +85,7 @@ class Patch:
 
 
 def walk(data: Any, fields: Fields = ()) -> Iterator[tuple[Fields, Any]]:
-    """`data` and all that it holds. A list and its items have the same place."""
+    """Yield `data` and every value in it, each with its place. A list and its items have the same place."""
     yield fields, data
     if isinstance(data, dict):
         for key, value in data.items():
@@ -96,15 +96,15 @@ def walk(data: Any, fields: Fields = ()) -> Iterator[tuple[Fields, Any]]:
 
 
 def fields_of(operation: dict[str, Any]) -> Fields:
-    """The place that a JSON 6902 operation writes."""
+    """Return the place that a JSON 6902 operation writes."""
     return tuple(step for step in pointer_steps(str(operation.get("path"))) if not re.fullmatch(r"-|-?\d+", step))
 
 
 def body_of(node: Node) -> Any:
-    """The patch as data. Where only text can stand, `1.30` and `0644` keep their spelling."""
+    """Return the patch as data. In fields that must be text, values such as `1.30` and `0644` keep their spelling."""
     if isinstance(node.value, dict):
         body = _values(node, ())
-        # Kustomize wants these even where the target makes them meaningless.
+        # Kustomize requires a name, an apiVersion and a kind, even where the target makes them meaningless.
         if isinstance(metadata := body.get("metadata") or {}, dict):
             body["metadata"] = metadata | {"name": metadata.get("name") or "any"}
         return {"apiVersion": "v1", "kind": "Any"} | body
@@ -116,7 +116,7 @@ def body_of(node: Node) -> Any:
 
 
 def as_text(node: Node) -> Any:
-    """`node` as data in which numbers and booleans are text."""
+    """Return `node` as data in which numbers and booleans are text."""
     if isinstance(node.value, dict):
         return {key: as_text(child) for key, child in node.value.items()}
     if isinstance(node.value, list):

@@ -1,4 +1,4 @@
-"""Overlays apply beneath the user's settings. Where one's patch has changed a setting, a further patch restores it."""
+"""Giving the user's settings precedence: where an overlay's patch changed a setting, a further patch restores it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _AT = Location(paths.CONFIG_FILE)
 
 
 def restoring(results: list[Patched], placed: list[tuple[Deliverable, Manifest]], build: Build) -> list[Patch]:
-    """Patches that give `results` back what the user's settings had put there."""
+    """Return patches that restore in `results` the values that came from the user's settings."""
     patches = []
     for body, source, _ in results:
         if source is None or body == placed[source][1].body:
@@ -34,7 +34,7 @@ def restoring(results: list[Patched], placed: list[tuple[Deliverable, Manifest]]
 
 
 def inserted(patches: list[Patch], components: Components, place: int) -> Components:
-    """`components` with one more, which runs after the first `place` of them."""
+    """Return `components` with a new component for `patches`, which runs after the first `place` components."""
     head = Node.of({"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}, _AT)
     added = Kustomization(Source(paths.OVERLAYS, "settings", "<restored>/"), "kustomization.yaml", head, patches)
     tops = [*components.tops[:place], added, *components.tops[place:]]
@@ -42,7 +42,7 @@ def inserted(patches: list[Patch], components: Components, place: int) -> Compon
 
 
 class _Restorer:
-    """None stands for a value that is not there."""
+    """A merger that puts the claimed values back into a patched object. None stands for an absent value."""
 
     def __init__(self, claims: Claims) -> None:
         self._claims = claims

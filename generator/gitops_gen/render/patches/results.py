@@ -97,7 +97,10 @@ def _beneath_settings(
 
 
 def _unseen(deliverable: Deliverable, manifest: Manifest, build: Build) -> Callable[[Place], bool]:
-    """Which items a patch should not drop in silence: all that make the cluster, and in an add-on the user's own."""
+    """Return a test for the items that a patch must not drop without a warning.
+
+    These are all items in the Cluster API layers and, in an add-on, the items that come from the user's settings.
+    """
     if deliverable.side == "management" and deliverable.name in LAYERS:
         return lambda _: True
     claims = functools.cache(lambda: claims_on(manifest.body, deliverable, build))
@@ -127,24 +130,27 @@ def _with_added(build: Build, added: list[Manifest]) -> Build:
 
 
 def _meaning(obj: Obj) -> object:
-    """`obj` without what Kustomize changes on its own. A null annotation counts, because a patch can delete it."""
+    """Return `obj` without the differences that Kustomize makes on its own.
+
+    A null annotation is kept, because a patch can delete it.
+    """
     notes = {key: value if isinstance(value, str) else json.dumps(value) for key, value in annotations_of(obj).items()}
     return without_nulls(with_metadata(obj, annotations=notes, labels=labels_of(obj)))
 
 
 def _cannot_change(deliverable: Deliverable, manifest: Manifest, patched: Obj | None, at: Location) -> Problem | None:
     if manifest.from_chart and deliverable.delivery == "helm":
-        hint = f"set addons.{deliverable.name}.values instead, or give that add-on another delivery"
+        hint = f"Set addons.{deliverable.name}.values instead, or give that add-on another delivery."
         return Problem(f"Helm installs {manifest.identity} from its chart, so this patch would be lost", at, hint=hint)
     is_pillar = deliverable.side == "management" and manifest.identity.kind in _PILLARS
     if is_pillar and (patched is None or identity(patched) != manifest.identity):
-        hint = "everything refers to it by the name in cluster.yaml; aim this at fewer objects"
-        return Problem(f"this would {'rename' if patched else 'delete'} {manifest.identity}", at, hint=hint)
+        hint = "Other objects refer to that object by the name in cluster.yaml. Narrow the patch's target."
+        return Problem(f"this patch would {'rename' if patched else 'delete'} {manifest.identity}", at, hint=hint)
     return None
 
 
 def _home_of(body: Obj, build: Build) -> Deliverable:
-    """A new object travels with the add-on whose namespace it is in, or else with the user's manifests."""
+    """Return the deliverable for a new object: the add-on whose namespace it is in, or else the user's manifests."""
     group, _, namespace, _ = identity(body)
     if namespace == build.config.names.namespace or group.endswith("cluster.x-k8s.io"):
         return resources.deliverable_of(build, "management")

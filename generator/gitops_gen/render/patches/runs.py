@@ -1,4 +1,8 @@
-"""Dividing the work. Kustomize takes time with the square of its objects, so it gets few, and no idle ones."""
+"""Dividing the objects among runs of Kustomize.
+
+Kustomize's time grows with the square of the number of objects, so each run gets few objects, and objects that nothing
+can change are left out.
+"""
 
 from __future__ import annotations
 
@@ -11,29 +15,29 @@ from gitops_gen.support.kube.objects import Identity, Obj, identity, strings
 
 _EVERYWHERE = {"labels", "commonLabels", "commonAnnotations"}
 _HARMLESS = {"apiVersion", "kind", "metadata", "components", "sortOptions"}
-# These act on each object alone, and find no fault with a run that lacks their objects.
+# These fields act on each object alone, and do not fail in a run that lacks their objects.
 SELF_CONTAINED = {*_HARMLESS, *_EVERYWHERE, "images"}
-# What these reach can be told from names. Any other field, such as `replacements`, gets all objects in one run.
+# Names show which objects these fields affect. Any other field, such as `replacements`, needs all objects in one run.
 _BY_NAME = {*GENERATOR_FIELDS, "generatorOptions", "replicas", "resources", "bases"}
 _MOST_OBJECTS = 150
 _MOST_WORK = 25_000  # after each patch, Kustomize compares each object with every other
 
 
 class Run(NamedTuple):
-    positions: list[int]  # of its objects
-    numbers: list[int]  # of its patches
-    is_whole: bool  # if not, it has only the `SELF_CONTAINED` fields of each kustomization
-    is_first: bool = False  # the one whose new objects count
+    positions: list[int]  # the positions of the run's objects
+    numbers: list[int]  # the numbers of the run's patches
+    is_whole: bool  # if false, the run has only the `SELF_CONTAINED` fields of each kustomization
+    is_first: bool = False  # only the first run's new objects are kept
 
 
 def plain(objects: list[Obj], components: Components) -> list[Run]:
-    """Every object with every patch."""
+    """Return runs that apply every patch to every object."""
     numbers = list(range(len(components.patches)))
     return [Run(batch, numbers, True, not place) for place, batch in enumerate(_batches(objects))]
 
 
 def divided(objects: list[Obj], components: Components) -> list[Run]:
-    """Runs that give what `plain` gives. An object that is in none of them stays as it is."""
+    """Return smaller runs that give the same result as `plain`. An object that is in no run stays unchanged."""
     if not components.fields <= {*SELF_CONTAINED, *_BY_NAME}:
         return plain(objects, components)
     index, patches = Index(objects), components.patches
@@ -58,7 +62,7 @@ def divided(objects: list[Obj], components: Components) -> list[Run]:
             together += parts.pop().positions if len(parts) == 1 else []
             runs.append(whole._replace(positions=sorted(together)))
         runs += parts
-    # Even with nothing to change, Kustomize is the judge of what is written.
+    # Run Kustomize even with nothing to change, so that it still checks the components.
     return runs or [Run([], list(range(len(patches))), True, True)]
 
 
@@ -71,7 +75,7 @@ def _with_images(objects: list[Obj], components: Components) -> Iterator[int]:
 
 
 def _tied(objects: list[Obj], components: Components, numbers_of: dict[int, list[int]]) -> set[int]:
-    """The objects that hold a name which Kustomize may change, give to another object, or look for."""
+    """Return the positions of the objects that hold a name that Kustomize may change, assign or look for."""
     patches = components.patches
     names = {obj["metadata"]["name"] for obj in components.added}
     names.update(entry.text_at("name") for field in GENERATOR_FIELDS for entry in components.entries(field))
@@ -102,7 +106,10 @@ def _parts(positions: Iterable[int], numbers_of: dict[int, list[int]]) -> Iterat
 
 
 def _batches(objects: list[Obj]) -> list[list[int]]:
-    """The two clusters can each have an object of the same name, which Kustomize would refuse in one run."""
+    """Split the objects' positions into batches in which no identity repeats.
+
+    The management and workload clusters can each have an object of one name, which Kustomize would refuse in one run.
+    """
     batches: list[dict[Identity, int]] = []
     for position, key in enumerate(map(identity, objects)):
         if all(key in batch for batch in batches):

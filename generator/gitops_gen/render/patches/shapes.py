@@ -22,8 +22,8 @@ _TYPES = {
     "object": "a map",
     "string": "text",
 }
-_AS_A_LIST = 'write a list of name and value, as in: - {name: v, value: "3"}'
-# By how the way to a field of v1beta1 ends: where v1beta2 has it, or nothing if it is gone.
+_AS_A_LIST = 'Write a list of items with a name and a value, as in: - {name: v, value: "3"}'
+# For the last keys of a v1beta1 field's path: where v1beta2 has the field, or "" if v1beta2 does not have it.
 _MOVED: dict[Fields, str] = {
     ("nodeDrainTimeout",): "deletion.nodeDrainTimeoutSeconds",
     ("nodeVolumeDetachTimeout",): "deletion.nodeVolumeDetachTimeoutSeconds",
@@ -58,7 +58,7 @@ _MOVED: dict[Fields, str] = {
 
 
 def mismatch(patch: Patch, objects: Iterable[Obj]) -> Problem | None:
-    """Why Kustomize could not apply `patch` to one of `objects`, if a shape is the reason."""
+    """Return a problem if a wrong shape is why Kustomize could not apply `patch` to one of `objects`."""
     for obj in objects:
         shapes = _shapes(obj)
         for fields, given in _shapes(patch.body).items() if patch.is_merge else []:
@@ -69,10 +69,10 @@ def mismatch(patch: Patch, objects: Iterable[Obj]) -> Problem | None:
             steps, fields = pointer_steps(str(operation.get("path"))), fields_of(operation)
             for depth, name in enumerate(fields[:-1], 1):
                 if shapes.get(fields[:depth]) == {"a list"} and steps[steps.index(name) + 1] == fields[depth]:
-                    hint = f"give a position after {name}, or - to add an item"
+                    hint = f"In the patch's path, follow {name} with an item's position, or with '-' to add an item."
                     item = f"\n{_AS_A_LIST}" if name in FLAG_LISTS else ""
                     return patch.problem(
-                        fields[:depth], f"this is a list, so it has no key {fields[depth]}", hint + item
+                        fields[:depth], f"this field is a list, so it has no key {fields[depth]}", hint + item
                     )
             if moved := next(_moved(patch, obj, [fields[:depth] for depth in range(len(fields))]), None):
                 return moved
@@ -80,7 +80,7 @@ def mismatch(patch: Patch, objects: Iterable[Obj]) -> Problem | None:
 
 
 def faults(original: Obj, patched: Obj, patches: list[Patch], lists: Lists, minor: int) -> Iterator[Problem]:
-    """What Kustomize let through, and the API server would refuse or drop."""
+    """Yield the problems in `patched` that Kustomize let through, and that the API server would refuse or drop."""
     is_ours = is_cluster_api(patched) and patched["kind"] in _KINDS and patched["apiVersion"].endswith("/v1beta2")
     is_known = is_ours or kind_of(patched) in definitions.served_kinds(minor)
     before, after = _shapes(original), _shapes(patched)
@@ -92,7 +92,7 @@ def faults(original: Obj, patched: Obj, patches: list[Patch], lists: Lists, mino
         given, expected = min(after[fields] - before.get(fields, set())), min(before.get(fields, {""}))
         if fields[-1].startswith(_DIRECTIVES) and patch.is_merge:
             message = f"Kustomize does not act on {fields[-1]} here, and would write it into {identity(patched)}"
-            problem = patch.problem(fields, message, "give the whole list without it, or use a JSON patch")
+            problem = patch.problem(fields, message, "Give the whole list without this directive, or use a JSON patch.")
             yield problem if is_known else Advice(**vars(problem))
         elif not is_cluster_api(patched):
             types = schema_at(patched, fields, minor).get("type", [])
@@ -110,28 +110,28 @@ def faults(original: Obj, patched: Obj, patches: list[Patch], lists: Lists, mino
     for patch in patches if is_known else []:
         for fields, keys, items in keyed_lists(patch.body if patch.is_merge else {}, patched, minor):
             if keys and fields not in lists and any(dig(item, keys[0]) is None for item in items):
-                hint = _AS_A_LIST if fields[-1] in FLAG_LISTS else f"give each item its {keys[0]}"
-                yield patch.problem(fields, f"this list merges by {keys[0]}, and an item has none", hint)
+                hint = _AS_A_LIST if fields[-1] in FLAG_LISTS else f"Set {keys[0]} in each item."
+                yield patch.problem(fields, f"this list merges by {keys[0]}, but an item has no {keys[0]}", hint)
 
 
 def _moved(patch: Patch, obj: Obj, places: list[Fields]) -> Iterator[Problem]:
     for fields in places if is_cluster_api(obj) and obj["kind"] in _KINDS else []:
         if (now := _MOVED.get(fields[-2:], _MOVED.get(fields[-1:]))) is not None:
-            message = "this is a field of Cluster API's v1beta1, and the object is v1beta2"
-            yield patch.problem(fields, message, f"use {now}" if now else "remove it")
+            message = "this field belongs to Cluster API's v1beta1, but the object is v1beta2"
+            yield patch.problem(fields, message, f"Use {now}." if now else "Remove this field.")
 
 
 def _wrong_shape(patch: Patch, fields: Fields, expected: str, given: str) -> Problem:
     hint = ""
     if expected == "a list":
-        hint = _AS_A_LIST if fields[-1] in (*FLAG_LISTS, "env") else "start each item with '- '"
+        hint = _AS_A_LIST if fields[-1] in (*FLAG_LISTS, "env") else "Start each item with '- '."
     elif not {expected, given} & {"a map", "a list"}:
-        hint = "put it in quotes" if expected == "text" else "write it without quotes"
+        hint = "Put the value in quotes." if expected == "text" else "Write the value without quotes."
     return patch.problem(fields, f"expected {expected}, found {given}", hint)
 
 
 def _shapes(data: Any) -> dict[Fields, set[str]]:
-    """What the maps in `data` have under each key."""
+    """Return the shapes of the values under each key of the maps in `data`."""
     found: dict[Fields, set[str]] = {}
     for fields, part in walk(data):
         for key, value in part.items() if isinstance(part, dict) else []:

@@ -18,7 +18,7 @@ from gitops_gen.support.kube.objects import Obj, malformed
 from gitops_gen.support.programs.process import answered
 
 MARK = "gitops-gen/patch-"
-# With no PATH it can start neither git nor a plug-in. The other variable would put a label on every object.
+# With no PATH, Kustomize can start neither git nor a plug-in. The other variable would label every object.
 _ENVIRONMENT = {"PATH": "", "KUSTOMIZE_ENABLE_MANAGEDBY_LABEL": None}
 
 
@@ -27,7 +27,7 @@ class KustomizeError(Exception):
 
 
 def kustomize(objects: list[Obj], components: Components, contents: dict[str, Obj], openapi: Obj) -> list[Obj]:
-    """`contents` has what each of the components' kustomizations says in this run, by its label."""
+    """Return `objects` as Kustomize patches them. `contents` has each component's kustomization, by its label."""
     with temporary_folder() as name:
         top = Path(name)
         for label, path in components.files.items():
@@ -44,7 +44,7 @@ def kustomize(objects: list[Obj], components: Components, contents: dict[str, Ob
             raise KustomizeError(_reason(done.stderr.decode(errors="replace").replace(f"{top.resolve()}/in/", "")))
     patched = yamlio.load_all(done.stdout)
     if reason := next(filter(None, map(malformed, patched)), ""):
-        raise KustomizeError(f"the result is not an object: {reason}")
+        raise KustomizeError(f"the result is not a Kubernetes object: {reason}")
     return patched
 
 
@@ -61,7 +61,10 @@ def build(top: Path, kustomization: Obj, openapi: Obj) -> subprocess.CompletedPr
 
 
 def entry(patch: Patch) -> dict[str, Any]:
-    """Kustomize trims the text, so a comment ends it: a `|` block there would lose its last line break."""
+    """Return the entry of `patches` for `patch`.
+
+    Kustomize trims the text, so a comment ends it. Otherwise a `|` block at the end would lose its last line break.
+    """
     options = {"options": patch.options} if patch.options is not None else {}
     return {
         "target": patch.target,
@@ -70,7 +73,7 @@ def entry(patch: Patch) -> dict[str, Any]:
 
 
 def marker(number: int, patch: Patch) -> dict[str, Any]:
-    """An entry that gives its `MARK` to whatever `patch` aims at."""
+    """Return an entry of `patches` that puts a `MARK` annotation on every object that `patch` targets."""
     body = {"apiVersion": "v1", "kind": "Any", "metadata": {"name": "any", "annotations": {f"{MARK}{number}": "hit"}}}
     return {"target": patch.target, "patch": yamlio.dump(body)}
 

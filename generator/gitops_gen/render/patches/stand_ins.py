@@ -1,4 +1,4 @@
-"""Values that Kustomize would change or refuse go through it as plain words, and are put back afterwards."""
+"""Stand-ins: plain words that replace the values that Kustomize would change or refuse, until it has run."""
 
 from __future__ import annotations
 
@@ -27,13 +27,17 @@ _LARGEST_EXACT = 2**53
 
 
 class StandIns:
-    """Equal values get equal words, so that a patch can still test for one, or name it as a key."""
+    """The stand-ins for one build.
+
+    Equal values get equal words, so a patch can still test a value or use it as a key.
+    """
 
     def __init__(self, lists: dict[Kind, Lists]) -> None:
         self._lists = lists
         self._values: dict[str, Any] = {}
         self._suffixes: dict[str, str] = {}
-        self._added = itertools.count(-1, -1)  # repeats that JSON patches add count down, and all others up
+        # Repeated items that JSON patches add are numbered downwards, and all others upwards.
+        self._added = itertools.count(-1, -1)
         self._seen: dict[Fields, set[str]] = {}  # the keys that each merged list may hold by now
 
     def for_object(self, obj: Obj) -> Obj:
@@ -41,7 +45,10 @@ class StandIns:
         return hidden
 
     def for_patch(self, patch: Patch) -> Patch:
-        """Give it the objects first, and then the patches in their order."""
+        """Return `patch` with stand-ins.
+
+        Call `for_object` for all objects first, and then pass the patches in order.
+        """
         kinds = (lists for (_, kind), lists in self._lists.items() if may_match(patch.target.get("kind"), kind))
         lists = {fields: merged for of_kind in kinds for fields, merged in of_kind.items()}
         if not isinstance(patch.body, list):
@@ -49,7 +56,7 @@ class StandIns:
         return patch.with_body([self._operation(step, lists, patch) for step in patch.body])
 
     def for_suffix(self, suffix: str) -> str:
-        """Kustomize adds a `tagSuffix` once or twice, depending on the kind of the object."""
+        """Return a stand-in for a `tagSuffix`, which Kustomize adds once or twice, depending on the object's kind."""
         word = self._word(suffix, f"suffix {len(self._suffixes)}")
         self._suffixes[word] = suffix
         return word
@@ -111,7 +118,7 @@ class StandIns:
         return self._word(key) if key in _MISREAD_KEYS or _MISREAD_TEXT.search(key) else key
 
     def _distinct(self, items: list[Any], fields: Fields, merged: MergedList, patch: Patch | None) -> list[Any]:
-        """Of the items that share a key, or have none, a merge would keep only one."""
+        """Give distinct keys to the items that share a key or have none, because a merge would keep only one."""
         counts, distinct = Counter[str](), []
         for item in items:
             if isinstance(item, dict) and item.keys() != {DIRECTIVE}:
@@ -134,7 +141,7 @@ class StandIns:
 
 
 def _names(merged: MergedList, item: Obj) -> bool:
-    """Whether a patch gives this very item. The conditions that share a status are different items."""
+    """Return whether a patch names this very item. Conditions that share a status are different items."""
     return "status" not in merged.keys and merged.name_of(item) in map(merged.name_of, merged.items)
 
 
@@ -144,7 +151,7 @@ def _is_absent(value: Any) -> bool:
 
 def _is_misread(value: Any, fields: Fields) -> bool:
     if isinstance(value, str):
-        # A patch's number takes over the quotes of the text that it replaces.
+        # A number from a patch would keep the quotes of the text that it replaces.
         is_share = value.endswith("%") and bool(fields) and _NUMBER_OR_SHARE.fullmatch(fields[-1])
         return bool(is_share or _MISREAD_TEXT.search(value))
     return isinstance(value, int) and abs(value) > _LARGEST_EXACT

@@ -1,4 +1,4 @@
-"""Joining patches of one target. Kustomize reads a whole object for each patch, so many small ones take long."""
+"""Joining patches with one target. Kustomize reads a whole object for each patch, so many small patches are slow."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ class Step:
     """One entry of `patches` for Kustomize."""
 
     patch: Patch
-    marks: list[int]  # the numbers of the patches that match whatever its target matches just before it
+    marks: list[int]  # the numbers of the patches that match the same objects as this step's target
 
 
 class _ConflictError(Exception):
-    """One patch cannot do what the two do in turn."""
+    """No single patch can do what the two patches do one after the other."""
 
 
 def one_by_one(patches: Iterable[Numbered]) -> list[Step]:
@@ -31,7 +31,7 @@ def one_by_one(patches: Iterable[Numbered]) -> list[Step]:
 
 
 def joined(patches: Iterable[Numbered], lists: dict[Kind, Lists]) -> list[Step]:
-    """Steps that do what `one_by_one` does, if no object is renamed."""
+    """Return fewer steps with the same effect as `one_by_one`, provided that no object is renamed."""
     steps: list[Step] = []
     marked: dict[str, Step] = {}  # by target: the first step that has it
     last: dict[tuple[str, str], Step] = {}  # by kind and name: the last step that may have changed such an object
@@ -49,7 +49,7 @@ def joined(patches: Iterable[Numbered], lists: dict[Kind, Lists]) -> list[Step]:
 
 
 def _keys(kind: str, lists: dict[Kind, Lists]) -> dict[Fields, str]:
-    """The key of each merged list, if the kind is known."""
+    """Return the key of each merged list of `kind`, or {} unless exactly one API version has that kind."""
     found = [of_kind for (_, name), of_kind in lists.items() if name == kind]
     return {fields: merged.key for fields, merged in found[0].items()} if len(found) == 1 else {}
 

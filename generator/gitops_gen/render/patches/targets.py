@@ -1,4 +1,4 @@
-"""Which objects a patch's target may match. Only Kustomize says which it does match, so a doubt counts as a match."""
+"""Which objects a patch's target may match. Only Kustomize knows for certain, so a doubtful case counts as a match."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _SELECTORS = {"labelSelector": labels_of, "annotationSelector": annotations_of}
 
 
 class Index:
-    """Objects by name, so that a patch of one object costs the same however many there are."""
+    """An index of objects by name, so that a patch of one object costs the same however many objects there are."""
 
     def __init__(self, objects: Sequence[Obj]) -> None:
         self._objects = objects
@@ -24,7 +24,7 @@ class Index:
             self._by_name.setdefault(obj["metadata"]["name"], []).append(position)
 
     def named_by(self, target: dict[str, Any]) -> list[int]:
-        """The positions of the objects whose group, kind and name fit, whatever their labels."""
+        """Return the positions of the objects whose group, kind and name fit `target`, whatever their labels."""
         name = literal(target.get("name"))
         positions: Iterable[int] = self._by_name.get(name, []) if name else range(len(self._objects))
         return [position for position in positions if _fits(target, self._objects[position])]
@@ -36,7 +36,7 @@ def target_of(group: str, kind: str, namespace: str, name: str) -> dict[str, str
 
 
 def literal(pattern: object) -> str:
-    """The one text that `pattern` matches, or nothing if it may match others."""
+    """Return the only text that `pattern` matches, or "" if it may match several."""
     return re.sub(r"\\(.)", r"\1", pattern) if isinstance(pattern, str) and _LITERAL.fullmatch(pattern) else ""
 
 
@@ -50,16 +50,17 @@ def may_match(pattern: object, text: str) -> bool:
 
 
 def has_selector(target: dict[str, Any]) -> bool:
-    """Whether what it matches depends on labels or annotations, which an earlier patch may change."""
+    """Return whether the target selects by labels or annotations, which an earlier patch may change."""
     return not target.keys() <= {"group", "version", "kind", "namespace", "name"}
 
 
 def may_select(target: dict[str, Any], obj: Obj) -> bool:
-    """Whether `obj`, as it is now, has what each `key=value` in the target's selectors asks for."""
+    """Return whether `obj`, as it is now, satisfies each `key=value` in the target's selectors."""
     for field, read in _SELECTORS.items():
         for term in filter(None, map(_EQUALITY.fullmatch, str(target.get(field)).split(","))):
             value = read(obj).get(term[1], "")
-            if isinstance(value, str) and value != term[2] and "config.k" not in term[1]:  # Kustomize adds its own
+            # Kustomize adds such annotations itself.
+            if isinstance(value, str) and value != term[2] and "config.k" not in term[1]:
                 return False
     return True
 

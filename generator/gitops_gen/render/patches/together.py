@@ -35,7 +35,10 @@ class Job:
 
 
 def answer(jobs: Iterable[Job]) -> None:
-    """Fill in the results of jobs that read no file and change no name. One that is left without must run alone."""
+    """Fill in the results of `jobs`, which must read no file and change no name.
+
+    A job with no result must run alone.
+    """
     by_openapi: dict[str, list[Job]] = {}
     for job in jobs:
         if not any(obj["kind"] in _NEVER_PREFIXED for obj in job.objects):
@@ -56,7 +59,7 @@ def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
 
 
 def _results(jobs: list[Job]) -> list[list[Obj]]:
-    """There are none if anything is wrong: a run by itself then finds out what, and for which cluster."""
+    """Return each job's objects, or [] on any failure. Separate runs then show which cluster failed, and why."""
     with temporary_folder() as name:
         top, written = Path(name), dict[str, str]()
         for number, job in enumerate(jobs):

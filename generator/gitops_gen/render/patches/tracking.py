@@ -1,4 +1,4 @@
-"""Following objects through Kustomize: which one each result was, and which patches reached it."""
+"""Following objects through Kustomize, to learn which input each result came from and which patches reached it."""
 
 from __future__ import annotations
 
@@ -30,14 +30,14 @@ _KEEP_NAMES = {
 
 class Patched(NamedTuple):
     body: Obj
-    source: int | None  # its position among the objects that went in; none for a new one
-    patches: set[int]  # the numbers of those that were aimed at it
+    source: int | None  # its position among the input objects; None for a new object
+    patches: set[int]  # the numbers of the patches that targeted it
 
 
 class Tracked(NamedTuple):
-    results: list[Patched]  # with the objects that Kustomize did not get, and without those that it deleted
+    results: list[Patched]  # includes the objects that Kustomize did not get, but not those that it deleted
     hits: set[int]  # the numbers of all the patches that matched something
-    lists: dict[Kind, Lists]  # those that were merged by key
+    lists: dict[Kind, Lists]  # the lists that were merged by key
 
 
 def track(objects: list[Obj], components: Components, minor: int) -> Tracked:
@@ -45,7 +45,7 @@ def track(objects: list[Obj], components: Components, minor: int) -> Tracked:
 
 
 class Trip:
-    """The runs for some objects, and what they share: the lists that merge, and the stand-ins."""
+    """The Kustomize runs for one set of objects, and what the runs share: the merged lists and the stand-ins."""
 
     def __init__(self, objects: list[Obj], components: Components, minor: int) -> None:
         self._objects, self.components = objects, components
@@ -64,7 +64,7 @@ class Trip:
         self._ahead: dict[int, tuple[Job, Marks]] = {}  # by the place of the run
 
     def jobs_to_share(self) -> list[Job]:
-        """The runs that can be done together with those of other clusters. `tracked` uses the results they get."""
+        """Return the jobs that can run together with other clusters' jobs. `tracked` then uses their results."""
         shared = (place for place, run in enumerate(self._runs) if self._keeps_names and not run.is_whole)
         self._ahead = {place: self._job(self._runs[place], len(self._runs[place].numbers)) for place in shared}
         return [job for job, _ in self._ahead.values()]
@@ -78,7 +78,7 @@ class Trip:
             job, marks = self._ahead.pop(place, (None, {}))
             found = self._read(job.result, marks) if job and job.result is not None else self._patched(run)
             lost = set(run.positions) - {result.source for result in found}
-            # Such an object was deleted, or its annotations were replaced, and the marks went too.
+            # A lost object was deleted, or a patch replaced its annotations and so removed its marks.
             marked = {one.source: one.patches for one in self._run(run, 0) if one.source in lost} if lost else {}
             hits.update(*(result.patches for result in found), *marked.values())
             sources = {identity(objects[position]): position for position in lost}
@@ -90,7 +90,10 @@ class Trip:
         return Tracked(results, hits, self.lists)
 
     def _patched(self, run: Run) -> list[Patched]:
-        """Kustomize does not say which patch failed, so on failure find the first with which it does."""
+        """Return the results of `run`, or raise InputError at the patch that makes it fail.
+
+        Kustomize does not say which patch failed, so a binary search finds the first patch with which the run fails.
+        """
         passing, failing = -1, len(run.numbers)  # how many patches
         try:
             return self._run(run, failing)
@@ -103,10 +106,12 @@ class Trip:
             except KustomizeError as error:
                 failing, reason = middle, str(error)
         if not failing:
-            raise InputError(Problem(f"Kustomize: {reason}", self.components.location))
+            raise InputError(Problem(f"Kustomize failed: {reason}", self.components.location))
         number = run.numbers[failing - 1]
         patch, aimed_at = self.components.patches[number], (one.body for one in before if number in one.patches)
-        raise InputError(shapes.mismatch(patch, aimed_at) or Problem(f"Kustomize: {reason}", patch.at))
+        raise InputError(
+            shapes.mismatch(patch, aimed_at) or Problem(f"Kustomize failed on this patch: {reason}", patch.at)
+        )
 
     def _run(self, run: Run, count: int) -> list[Patched]:
         job, marks = self._job(run, count)
@@ -116,7 +121,7 @@ class Trip:
         return [_result(self._stand_ins.restored(body), marks) for body in bodies]
 
     def _job(self, run: Run, count: int) -> tuple[Job, Marks]:
-        """Apply the first `count` of the run's patches. Whatever any of them aims at is marked."""
+        """Return a job that applies the run's first `count` patches, and marks the targets of all the run's patches."""
         contents, marks = {}, Marks()
         for label in self.components.all:
             own = [(place, number) for place, number in enumerate(run.numbers) if self._patches[number][0] == label]
