@@ -6,23 +6,23 @@ cluster:
   apiVersion: enum('gitops-gen/v1', description='The format of this file.')
   kind: enum('ClusterConfig', description='The kind of this file.')
   name: name(example='prod-eu', description='The name of the cluster and of its ClusterClass.')
-  namespace: name(required=False, added=True, description='Its namespace on the management cluster, which only imported and existing clusters may share. Defaults to the name. It cannot change later.')
-  edition: int(min=1, max=2, required=False, description='Which of our defaults the machines get. A new repository has the newest edition, and keeps it until you set this key. A change can replace machines.')
-  kubernetesVersion: version(default='v1.36.1', description='1.31 to 1.36; a newer one gets a warning.')
+  namespace: name(required=False, added=True, description="The cluster's namespace on the management cluster. Only imported and existing clusters may share a namespace. Defaults to `name`, and cannot change later.")
+  edition: int(min=1, max=2, required=False, description='The set of defaults that the machines get. A new repository has the newest edition, and keeps that edition until you set this key. A change can replace machines.')
+  kubernetesVersion: version(default='v1.36.1', description='The version of Kubernetes, from 1.31 to 1.36. A newer version gets a warning.')
   upgrade: section('gitops-gen.upgrade', added=True, description='The order and the pace in which the pools get a new version.')
   provider: section('provider', description='The infrastructure provider and its settings.')
   gitops: section('gitops', description='How this repository reaches the clusters.')
   network: section('network', description='Address ranges and the CNI.')
-  nodeDefaults: section('nodeDefaults', partial=True, description='What every entry of `nodes` inherits. The entry wins.')
-  nodes: list(include('node'), required=False, max=200, description='The machines. With none, one control-plane node also runs workloads.')
+  nodeDefaults: section('nodeDefaults', partial=True, description="Settings that every entry of `nodes` inherits. An entry's own values win.")
+  nodes: list(include('node'), required=False, max=200, description="The cluster's machines. Without this key, the cluster has one control-plane machine, which also runs workloads.")
   controlPlane: section('controlPlane', description='Flags and patches for the control-plane components.')
   podSecurity: section('podSecurity', description='The cluster-wide Pod Security default. `kube-system` is exempt.')
-  telemetry: section('telemetry', description='Metrics, and the TAS policies over them.')
-  cells: map(include('cell'), key=name(), required=False, description='Named classes of nodes.')
-  addons: map(section('addon'), key=name(max=53), required=False, description='Bundled add-ons, those of the catalogue, and any other chart, by name.')
+  telemetry: section('telemetry', description='Node metrics, and the TAS policies that use them.')
+  cells: map(include('cell'), key=name(), required=False, description='Named sets of nodes, which a pod asks for with one label.')
+  addons: map(section('addon'), key=name(max=53), required=False, description='Add-ons by name. Each is a bundled add-on, an add-on of the catalogue, or any other chart.')
   overlays: list(any(str(min=1), include('gitops-gen.gitSource')), required=False, description='Names of bundled overlays, paths of folders, or folders in git, applied in order.')
-  blueprint: any(str(min=1), include('gitops-gen.gitSource'), required=False, added=True, description="A shared blueprint, by its path or in git. The repository's own `blueprint/` is laid over it.")
-  resources: list(str(min=1), required=False, max=100, added=True, description='More folders that are read as `resources/` is.')
+  blueprint: any(str(min=1), include('gitops-gen.gitSource'), required=False, added=True, description="A shared blueprint, as a path or a folder in git. The repository's own `blueprint/` overrides it.")
+  resources: list(str(min=1), required=False, max=100, added=True, description='More folders of manifests, which are read like `resources/`.')
   images: section('images', description='Where images come from.')
   charts: section('gitops-gen.charts', added=True, description='Where remote charts come from.')
   management: section('gitops-gen.management', added=True, description='Make this a management cluster, with Cluster API and the engine.')
@@ -33,13 +33,13 @@ cluster:
 gitops-gen.upgrade:
   order: list(name(), required=False, max=200, description='The pools that are upgraded first, in this order. The others follow by name.')
   concurrency: int(min=1, max=1000, required=False, description='How many MachineDeployments are upgraded at once. A pool has one for each zone. Defaults to 1.')
-  hold: list(name(), required=False, max=200, description='The pools that keep their version at an upgrade, until they leave this list.')
-  reached: version(required=False, description='The version that the control plane has reached. After a minor upgrade, this lets the cloud controller and the autoscaler follow.')
+  hold: list(name(), required=False, max=200, description='The pools that keep their Kubernetes version during an upgrade, until you take them off this list.')
+  reached: version(required=False, description='The version that the control plane has reached. Set it after a minor upgrade, to move the cloud controller and the autoscaler to the new minor version.')
 
 gitops-gen.gitSource:
   git: str(min=1, max=2048, example='https://git.example.com/platform/standards.git', description='The URL of a git repository, with no credential in it.')
   ref: str(min=1, max=255, example='v1.2.0', description='A tag of that repository.')
-  path: str(min=1, max=1024, required=False, description='A folder in that repository. Defaults to its top.')
+  path: str(min=1, max=1024, required=False, description="A folder in that repository. Defaults to the repository's root.")
 
 network:
   pods: cidr(default='192.168.0.0/16', description='The range of pod addresses. It cannot change later.')
@@ -48,17 +48,17 @@ network:
   proxy: include('gitops-gen.proxy', required=False, added=True, description='An HTTP proxy through which the machines pull images. A change replaces every machine.')
 
 gitops-gen.proxy:
-  url: str(pattern='https?://([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?/?', max=256, example='http://proxy.example.com:3128', description='The proxy, with no user or password.')
-  noProxy: list(str(pattern='[-a-zA-Z0-9.*:/_]+', max=256, example='.example.com'), required=False, max=200, description="More domains, hosts and ranges to reach directly. The cluster's own are added.")
+  url: str(pattern='https?://([-a-zA-Z0-9.]+|\\[[0-9a-fA-F:]+\\])(:[0-9]{1,5})?/?', max=256, example='http://proxy.example.com:3128', description='The URL of the proxy, with no user or password.')
+  noProxy: list(str(pattern='[-a-zA-Z0-9.*:/_]+', max=256, example='.example.com'), required=False, max=200, description="More domains, hosts and ranges to reach without the proxy. gitops-gen adds the cluster's own domains and ranges.")
 
 podSecurity:
-  enabled: bool(default=True, description='False leaves Pod Security without a cluster-wide default.')
+  enabled: bool(default=True, description='If false, Pod Security has no cluster-wide default.')
   enforce: enum('privileged', 'baseline', 'restricted', default='baseline', description='Pods below this level are refused.')
   audit: enum('privileged', 'baseline', 'restricted', required=False, description='Pods below this level are noted in the audit log. Defaults to `enforce`.')
   warn: enum('privileged', 'baseline', 'restricted', required=False, description='Pods below this level get a warning. Defaults to `enforce`.')
 
 images:
-  mirror: str(required=False, pattern='[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([-._]+[a-z0-9]+)*)*/?', example='registry.example.com/mirror', description='A registry prefix for every image that we control.')
+  mirror: str(required=False, pattern='[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([-._]+[a-z0-9]+)*)*/?', example='registry.example.com/mirror', description='A registry prefix for every image that gitops-gen chooses.')
 
 gitops-gen.charts:
   mirror: str(required=False, pattern='(oci|https?)://[-a-zA-Z0-9.]+(:[0-9]+)?(/[-a-zA-Z0-9._~]+)*/?', max=1024, example='oci://registry.example.com/charts', description='One repository that holds every remote chart under its own name.')

@@ -1,2 +1,2 @@
 description: Certificates from ACME or from your own CA.
-whenRemoved: No certificate is renewed.
+whenRemoved: The certificates that cert-manager issued are no longer renewed.

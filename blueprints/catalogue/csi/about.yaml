@@ -1,2 +1,2 @@
 description: The provider's driver for volumes, and a default StorageClass called standard.
-whenRemoved: No volume can be made, attached or mounted, so a pod with one cannot start again.
+whenRemoved: The driver's volumes can no longer be created, attached or mounted, so pods that use them cannot restart.

@@ -1,2 +1,2 @@
 description: The Gateway API, with a GatewayClass called envoy.
-whenRemoved: Gateways stop following their routes, and deleting its CRDs deletes every Gateway.
+whenRemoved: Changes to routes no longer reach the Gateways, and deleting the add-on's CRDs deletes every Gateway.

@@ -1,2 +1,2 @@
 description: DNS records for Services, Ingresses and routes.
-whenRemoved: DNS records stay as they are, and no longer follow their load balancers.
+whenRemoved: DNS records stay as they are, and are no longer updated when a load balancer's address changes.

@@ -1,2 +1,2 @@
 description: Secrets copied from a vault or from a cloud's secret store.
-whenRemoved: No Secret is refreshed, and deleting its CRDs deletes the Secrets that it made.
+whenRemoved: The copied Secrets are no longer refreshed, and deleting the add-on's CRDs deletes those Secrets.

@@ -1,2 +1,2 @@
-description: NVIDIA's driver, container toolkit and device plug-in, on the nodes that have its GPUs.
+description: NVIDIA's driver, container toolkit and device plug-in, on the nodes that have NVIDIA GPUs.
 whenRemoved: Nodes stop offering their GPUs.

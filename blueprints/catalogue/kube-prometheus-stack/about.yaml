@@ -1,2 +1,2 @@
 description: Prometheus with its operator and Alertmanager, in place of the bundled Prometheus.
-whenRemoved: No alert of it is raised or sent.
+whenRemoved: The alerts of the add-on's Prometheus are no longer raised or sent.

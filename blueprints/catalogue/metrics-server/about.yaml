@@ -1,2 +1,2 @@
 description: CPU and memory figures for `kubectl top` and for HorizontalPodAutoscalers.
-whenRemoved: HorizontalPodAutoscalers stop following CPU and memory.
+whenRemoved: HorizontalPodAutoscalers can no longer scale by CPU or memory.

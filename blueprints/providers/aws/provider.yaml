@@ -147,11 +147,11 @@ validation:
   tag:
     - pattern: "(?!aws:|sigs.k8s.io/cluster-api-provider-aws/)[-a-zA-Z0-9 _.:=+@/]{1,128}=[-a-zA-Z0-9 _.:=+@/]*"
       message: the aws provider refuses this tag
-      hint: "use letters, digits, spaces and _ . : = + - @ /, in a key that does not start with aws:"
+      hint: "Use only letters, digits, spaces and _ . : = + - @ /, and do not start the key with 'aws:'."
   zone:
     - pattern: ${region}([a-z]|-[-a-z0-9]+)
       message: $value is not a zone of $region
-      hint: its zones have names like ${region}a
+      hint: The zones of this region have names like ${region}a.
   rules: [awsNetwork, zoneCount, awsLoadBalancer, awsRange]
   # These regions skip a letter.
   zoneLetters: {ap-northeast-1: acd, ca-central-1: abd}

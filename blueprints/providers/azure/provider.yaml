@@ -122,17 +122,17 @@ validation:
   tag:
     - pattern: '(?!(?i:microsoft|azure|windows))[^<>%&\\?/=]{1,512}=.*'
       message: Azure refuses this tag's name
-      hint: 'leave out < > % & \ ? /, and do not start it with microsoft, azure or windows'
+      hint: 'Leave out < > % & \ ? /, and do not start the name with microsoft, azure or windows.'
   name:
     - longest: 44
-      message: the Azure provider takes names of at most $room characters
-      hint: choose a shorter name
+      message: on azure, a cluster's name can have at most $room characters
+      hint: Choose a shorter name.
   zone:
     - pattern: "[123]"
       message: $value is not a zone of Azure
-      hint: a region's zones are 1, 2 and 3
+      hint: The zones of a region are 1, 2 and 3.
   file:
     - reserved: /etc/kubernetes/azure.json
-      message: the provider writes this file
-      hint: give your file another path
+      message: the azure provider writes $value itself
+      hint: Give your file another path.
   rules: [azureVnet, azureIdentity, azureNetwork, azurePrivateServer]

@@ -5,4 +5,4 @@ machine:
 mount:
   hostPath: str(pattern='/.*', example='/srv/data', description='The path on the Docker host.')
   containerPath: str(pattern='/.*', example='/data', description='The path in the machine.')
-  readOnly: bool(required=False, description='Mount it read-only.')
+  readOnly: bool(required=False, description='Mount the folder read-only.')

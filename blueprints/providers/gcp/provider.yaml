@@ -15,8 +15,9 @@ machineTypes:
   arm64: (t2a|c4a|n4a|a4x)-.+
   gpu: (a[2-4]x?|g[24])-.+
 newMachineTemplateNote: >-
-  The gcp provider's webhook refuses a new machine template, and every later change then waits. Unless you have done
-  so, patch that webhook on the management cluster before you merge: see "gcp" in gitops-gen's docs/reference/providers.md.
+  The gcp provider's webhook refuses a new machine template, which stalls every later change to the cluster. Before you
+  merge, make sure that the webhook is patched on the management cluster: see "gcp" in gitops-gen's
+  docs/reference/providers.md.
 immutable:
   - project
   - region
@@ -67,19 +68,21 @@ machineRefusals:
 validation:
   tag:
     - pattern: "[a-z][-a-z0-9_]{0,62}=[-a-z0-9_]{0,63}"
-      message: Compute Engine refuses this label
-      hint: use at most 63 lower-case letters, digits, hyphens and underscores, and start the key with a letter
+      message: Compute Engine refuses this tag as a label
+      hint: >-
+        Use at most 63 lower-case letters, digits, hyphens and underscores in the key and in the value, and start the
+        key with a letter.
   name:
     # The longest name that the provider derives is NAME-apiserver-ZONE.
     - longest: 63
       suffix: -apiserver-${region}-a
-      message: in this region, Compute Engine leaves $room characters for the cluster's name
-      hint: choose a shorter name
+      message: in this region, Compute Engine allows at most $room characters for the cluster's name
+      hint: Choose a shorter name.
     - pattern: "[a-z].*"
-      message: Compute Engine's names start with a letter
-      hint: choose another name
+      message: on gcp, a cluster's name must start with a letter
+      hint: Choose another name.
   zone:
     - pattern: ${region}-[a-z]+[0-9]*[a-z]?
       message: $value is not a zone of $region
-      hint: its zones have names like ${region}-b
+      hint: The zones of this region have names like ${region}-b.
   rules: [gcpNetwork, subnet, gcpDisk, gcpInternalBalancer, gcpArm]

@@ -41,9 +41,9 @@ validation:
   zone:
     - pattern: "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
       message: $value cannot be the value of a host's failure-domain label
-      hint: use at most 63 letters, digits, '-', '_' and '.'
+      hint: Use at most 63 letters, digits, hyphens, underscores and dots.
   label:
     - reserved: metal3.io/uuid
-      message: the provider finds a host's Node by this label
-      hint: remove it
+      message: the metal3 provider reserves this label for finding a host's Node
+      hint: Remove the label.
   rules: [metal3Addresses, hostSelector, checksum, networkData]

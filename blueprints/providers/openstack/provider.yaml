@@ -105,5 +105,5 @@ validation:
   tag:
     - pattern: "[^,/]{1,60}"
       message: Nova refuses the tag $value
-      hint: leave out commas and slashes, and keep the key and the value to 59 characters together
+      hint: Leave out commas and slashes, and keep the key and the value to 59 characters together.
   rules: [openstackNetwork, openstackRange]

@@ -37,4 +37,4 @@ validation:
   zone:
     - pattern: "[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?"
       message: $value cannot be the name of a VSphereDeploymentZone
-      hint: use at most 63 lower-case letters, digits, hyphens and dots
+      hint: Use at most 63 lower-case letters, digits, hyphens and dots.
