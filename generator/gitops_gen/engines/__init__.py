@@ -1,4 +1,4 @@
-"""How the objects reach their clusters, and what stays there when they leave git."""
+"""The engines: how objects reach their clusters, and which objects stay there after they leave git."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ CHART_KINDS = {kind: reason for one in CONTROLLERS.values() for kind, reason in 
 
 
 def engine_named(name: str) -> Engine:
-    """A lock that is missing or was salvaged names no engine, and then nothing is known to sync or prune."""
+    """Return the engine called `name`.
+
+    A missing or salvaged lock names no engine. The result is then `ByHand`, which neither syncs nor prunes.
+    """
     return ENGINES.get(name, ENGINES[ByHand.name])
 
 
@@ -42,7 +45,10 @@ def deliver(build: Build, permitted_before: frozenset[Permission] = frozenset())
 
 
 def manner_of(body: Obj, folder: str, lock: Lock, files: Container[str]) -> Manner:
-    """`body` is in `folder`, which is among the `files` of the render that wrote `lock`."""
+    """Return how a change to `body` is applied.
+
+    `body` is in `folder`, which is among the `files` of the render that wrote `lock`.
+    """
     deliverable = deliverable_at(folder)
     delivery = lock.units[deliverable].delivery if deliverable in lock.units else "sync"
     if delivery == "crs":

@@ -1,4 +1,4 @@
-"""No engine: the bootstrap folder is all of the management side, for `kubectl apply`."""
+"""Delivery without an engine: the bootstrap folder lists all of the management cluster, for `kubectl apply`."""
 
 from __future__ import annotations
 
@@ -24,4 +24,4 @@ class ByHand:
         return Manner.APPLY
 
     def why_left(self, _old: Placed, _after: State) -> Reason:
-        return Reason("kubectl apply never deletes")
+        return Reason("kubectl apply never deletes an object")

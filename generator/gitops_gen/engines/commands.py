@@ -14,7 +14,7 @@ _CALLBACKS = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookCo
 
 
 def delete(kubectl: list[str], objects: Iterable[Identity]) -> str:
-    """Delete in the reverse order of applying, with one call for each namespace."""
+    """Return a command that deletes the objects in the reverse order of applying, with one call for each namespace."""
     ordered = sorted(objects, key=apply_order, reverse=True)
     ordered.sort(key=lambda one: (one.kind not in _CALLBACKS, not one.namespace, one.namespace))
     return " && ".join(
@@ -23,7 +23,11 @@ def delete(kubectl: list[str], objects: Iterable[Identity]) -> str:
 
 
 def patch(kubectl: list[str], objects: list[Identity], merged: str) -> str:
-    """`kubectl patch` fails for a missing object, so look first. A failed look must stop the commands after it."""
+    """Return a command that applies the merge patch `merged` to those of the objects that exist.
+
+    `kubectl patch` fails for a missing object, so the command lists the objects first. If the listing fails, the
+    commands after it must not run.
+    """
     commands = []
     for where, names in _batches(objects):
         look = shlex.join([*kubectl, "get", *where, *names, "--ignore-not-found", "--output", "name"])
@@ -33,7 +37,7 @@ def patch(kubectl: list[str], objects: list[Identity], merged: str) -> str:
 
 
 def _batches(objects: list[Identity]) -> Iterator[tuple[list[str], list[str]]]:
-    """The namespace flag and the names, for each run of objects in one namespace."""
+    """Yield the namespace flag and the names for each run of objects in one namespace."""
     for namespace, batch in itertools.groupby(objects, key=lambda one: one.namespace):
         names = [f"{one.kind.lower()}.{one.group}".rstrip(".") + f"/{one.name}" for one in batch]
         yield ["--namespace", namespace] if namespace else [], names

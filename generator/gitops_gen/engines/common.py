@@ -27,14 +27,17 @@ def path_in_git(build: Build, folder: str) -> str:
 
 
 def engine_namespace(config: Config) -> str:
-    """Where a controller runs. Every cluster shares it, so the names in it come from `Names.scoped`."""
+    """Return the namespace in which Argo CD or Flux runs.
+
+    Every cluster shares that namespace, so the names in it come from `Names.with_cluster`.
+    """
     namespace = config.keys["gitops"]["namespace"]
     assert namespace is not None, "the defaults give every controller a namespace"
     return namespace
 
 
 def short_name(deliverable: Deliverable) -> str:
-    """A deliverable's name among those of both sides."""
+    """Return a name for the deliverable that is unique across the management cluster and the workload cluster."""
     return (
         f"management-{RESOURCES}"
         if (deliverable.side, deliverable.name) == ("management", RESOURCES)
@@ -43,7 +46,7 @@ def short_name(deliverable: Deliverable) -> str:
 
 
 def synced_addons(build: Build) -> list[Deliverable]:
-    """What the engine delivers besides the Cluster API layers."""
+    """Return the deliverables that the engine syncs, other than the Cluster API layers."""
     deliverables = (
         deliverable
         for deliverable in build.deliverables
@@ -53,16 +56,16 @@ def synced_addons(build: Build) -> list[Deliverable]:
 
 
 def precedes_nodes(build: Build, deliverable: Deliverable) -> bool:
-    """Whether nodes stay unready without this deliverable, so that nothing may wait for its pods."""
+    """Return whether nodes stay unready without this deliverable, in which case nothing may wait for its pods."""
     return deliverable.key in build.needed_by_nodes
 
 
 def cluster_folders(output: Output) -> tuple[str, ...]:
-    """The folders of Cluster API objects that the cluster has, in order."""
+    """Return the cluster's folders of Cluster API objects, in the order of applying."""
     present = {folder.path for folder in output.folders}
     return tuple(path for path in (*(folder_of("management", layer) for layer in LAYERS), CRS) if path in present)
 
 
 def is_remote(build: Build, deliverable: Deliverable) -> bool:
-    """Whether it goes to another cluster than the one that the engine runs in."""
+    """Return whether the deliverable goes to a cluster other than the one in which the engine runs."""
     return deliverable.side == "workload" and bool(build.config.names.kubeconfig_secret)

@@ -1,4 +1,4 @@
-"""Delivery by ClusterResourceSet: the readable manifests again, inside ConfigMaps."""
+"""Delivery by ClusterResourceSet: copies of the workload cluster's manifests, inside ConfigMaps."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from gitops_gen.support.kube.names import shorten, slug
 from gitops_gen.support.kube.order import apply_order
 
 PAYLOAD_KEY = "objects.yaml"
-_PART_BYTES = 200_000  # client-side apply copies a ConfigMap into an annotation of at most 262,144
+_PART_BYTES = 200_000  # client-side apply copies a ConfigMap into an annotation of at most 262,144 bytes
 _MAX_BYTES = 1_040_000  # the API server allows 1 MiB
 _MAX_PAYLOADS = 100
-# Reconcile clears what a manifest leaves out, and in these kinds that is a field that cannot change.
+# The Reconcile strategy clears the fields that a manifest leaves out. In these kinds, some such fields are immutable.
 APPLIED_ONCE = ("Job", "PersistentVolume", "PersistentVolumeClaim", "Pod")
 
 
@@ -52,7 +52,7 @@ def _kept_current(build: Build, deliverable: Deliverable) -> Iterator[Manifest]:
 
 
 def _annotation_size(text: str) -> int:
-    """Go's JSON spells `<`, `>` and `&` in six characters."""
+    """Return the size of `text` in kubectl's annotation. Go's JSON spells `<`, `>` and `&` in six characters."""
     return len(json.dumps(text)) + 5 * sum(map(text.count, "<>&")) + len("---\\n")
 
 
@@ -62,7 +62,10 @@ def _text(manifest: Manifest) -> str:
         text = "---\n" + json.dumps(manifest.body, separators=(",", ":"), sort_keys=True, ensure_ascii=False) + "\n"
     if len(text.encode()) > _MAX_BYTES:
         raise InputError(
-            manifest.problem("this does not fit in a ConfigMap's 1 MiB", "give its add-on another delivery")
+            manifest.problem(
+                "this object does not fit in the 1 MiB of a ClusterResourceSet's ConfigMap",
+                "Give the object's add-on a delivery other than crs.",
+            )
         )
     return text
 

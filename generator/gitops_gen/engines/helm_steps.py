@@ -30,10 +30,13 @@ def _step(deliverable: Deliverable) -> dict[str, str | list[str]]:
 
 
 def _goes_first(manifest: Manifest) -> bool:
-    """Helm makes no labelled namespace, and never upgrades what is in a chart's crds/ folder."""
+    """Return whether the script must apply the object before it runs Helm.
+
+    Helm creates no labelled namespace, and never upgrades what is in a chart's crds/ folder.
+    """
     kind = manifest.body["kind"]
-    is_left_to_us = not manifest.from_chart or "/crds/" in manifest.origin.file
-    return kind == "Namespace" or (kind == "CustomResourceDefinition" and is_left_to_us)
+    is_left_to_kubectl = not manifest.from_chart or "/crds/" in manifest.origin.file
+    return kind == "Namespace" or (kind == "CustomResourceDefinition" and is_left_to_kubectl)
 
 
 def _helm_arguments(deliverable: Deliverable) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Stage(enum.IntEnum):
-    """Of several, the highest speaks for all."""
+    """How far a change has got. The stage of several parts together is the highest of their stages."""
 
     IN_SYNC, DRIFTED, HELD, PROGRESSING, ABSENT, FAILING = range(6)
 
@@ -18,4 +18,4 @@ class Stage(enum.IntEnum):
 class Progress(NamedTuple):
     stage: Stage
     message: str = ""
-    commit: str = ""  # the one that it has applied, if it syncs from git
+    commit: str = ""  # the commit that the object has applied, if it syncs from git

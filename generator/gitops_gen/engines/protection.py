@@ -1,7 +1,6 @@
-"""Marking what neither engine may ever delete.
+"""Marking the objects that neither Argo CD nor Flux may ever delete.
 
-Both engines' marks are always there, so that a change of engine or delivery passes through no
-moment without them.
+Such an object always has the marks of both engines, so that it stays protected during a change of engine or delivery.
 """
 
 from __future__ import annotations
@@ -25,7 +24,7 @@ def protect(build: Build) -> Build:
 
 def _must_stay(deliverable: Deliverable, manifest: Manifest) -> bool:
     if manifest.verbatim is not None or (manifest.from_chart and deliverable.delivery == "helm"):
-        return False  # What is reviewed is what is applied, and these are applied without the marks.
+        return False  # These objects are applied without the marks, and git must show what is applied.
     body = manifest.body
     is_machinery = deliverable.name in LAYERS or is_template(body) or body["kind"] in ("Cluster", "ClusterClass")
     is_irreplaceable = body["kind"] in IRREPLACEABLE_KINDS or is_marked_keep(body) or maker_of(body)
@@ -33,7 +32,7 @@ def _must_stay(deliverable: Deliverable, manifest: Manifest) -> bool:
 
 
 def is_marked_keep(obj: Obj) -> bool:
-    """Whether Helm would leave the object in the cluster when its release no longer has it."""
+    """Return whether Helm would leave the object in the cluster when its release no longer has it."""
     return str(annotations_of(obj).get("helm.sh/resource-policy")).strip().lower() == "keep"
 
 
@@ -41,7 +40,7 @@ def protected(obj: Obj) -> Obj:
     notes = annotations_of(obj)
     marks = {
         ARGO_OPTIONS: _with_options(notes.get(ARGO_OPTIONS, ""), "Prune=false", "Delete=false"),
-        # Otherwise, once it has left git, Argo CD stays OutOfSync and tries to heal that for ever.
+        # Otherwise, once the object has left git, Argo CD stays OutOfSync and tries to heal that for ever.
         ARGO_COMPARISON: _with_options(notes.get(ARGO_COMPARISON, ""), "IgnoreExtraneous"),
         FLUX_PRUNE: "disabled",
     }
@@ -49,12 +48,12 @@ def protected(obj: Obj) -> Obj:
 
 
 def sync_options(body: Obj) -> set[str]:
-    """Those that the object asks of Argo CD."""
+    """Return the sync options that the object's annotation gives to Argo CD."""
     return {option.strip() for option in str(annotations_of(body).get(ARGO_OPTIONS)).split(",")}
 
 
-def _with_options(written: object, *ours: str) -> str:
-    """Ours, then those of a comma-separated list that set something else."""
-    taken = {"", *(option.partition("=")[0] for option in ours)}
-    theirs = (option.strip() for option in str(written).split(","))
-    return ",".join([*ours, *(option for option in theirs if option.partition("=")[0] not in taken)])
+def _with_options(written: object, *required: str) -> str:
+    """Return the `required` options, followed by those of the comma-separated `written` that set something else."""
+    taken = {"", *(option.partition("=")[0] for option in required)}
+    given = (option.strip() for option in str(written).split(","))
+    return ",".join([*required, *(option for option in given if option.partition("=")[0] not in taken)])

@@ -1,4 +1,4 @@
-"""Why an object stays in its cluster after it has left git. A reason that holds for one engine is in its module."""
+"""The reasons why an object stays in its cluster after it has left git. Each engine's module adds its own."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from gitops_gen.state.findings import Leftover
 
 
 class Reason(NamedTuple):
-    text: str  # it completes a sentence after "because"
+    text: str  # completes a sentence after "because"
     advice: str = ""  # for whoever runs the command that deletes the object
     step_of_own: Leftover.Step = Leftover.Step.ENGINE  # when to delete the object, if it is one of the engine's own
 

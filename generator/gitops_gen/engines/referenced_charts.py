@@ -13,22 +13,25 @@ from gitops_gen.state.comparison import Comparison, State
 from gitops_gen.support import yamlio
 
 LASTING_OBJECTS = "CRDs, namespaces, volumes and objects marked keep"
-# An awk pattern for those documents, which Flux keeps at an uninstall. Helm alone keeps some of them.
+# An awk pattern that matches those objects. Flux keeps all of them at an uninstall, and plain Helm keeps only some.
 _LASTING = rf"/\nkind:[^A-Z]*({'|'.join(IRREPLACEABLE_KINDS)})([^A-Za-z]|$)|resource-policy[^a-z]*keep/"
 
 
 def delete_replaceable(comparison: Comparison, deliverable: DeliverableKey, fetcher: Controller | None) -> str:
-    """Delete all but the chart's CRDs, namespaces, volumes and objects marked keep."""
+    """Return a command that deletes all but the chart's CRDs, namespaces, volumes and objects marked keep."""
     return _delete(comparison, deliverable, _values(comparison.before, deliverable, fetcher), f"!{_LASTING}")
 
 
 def delete_lasting(comparison: Comparison, deliverable: DeliverableKey, fetcher: Controller | None) -> str:
-    """Delete the chart's CRDs, namespaces, volumes and objects marked keep."""
+    """Return a command that deletes the chart's CRDs, namespaces, volumes and objects marked keep."""
     return _delete(comparison, deliverable, _values(comparison.before, deliverable, fetcher), _LASTING)
 
 
 def _delete(comparison: Comparison, deliverable: DeliverableKey, values: Any, pattern: str) -> str:
-    """The output is held in a variable, because a pipe would hide a failure of Helm."""
+    """Return a command that renders the chart and deletes the objects that match the awk `pattern`.
+
+    The command holds Helm's output in a variable, because a pipe would hide a failure of Helm.
+    """
     kubectl, namespace = comparison.kubectl(deliverable.side), comparison.before.lock.units[deliverable].namespace
     select = shlex.join(["awk", r'BEGIN {RS = ORS = "\n---"} ' + pattern])
     delete = shlex.join([*kubectl, "delete", "--namespace", namespace, "--ignore-not-found", "--filename", "-"])
@@ -49,7 +52,7 @@ def _template(comparison: Comparison, deliverable: DeliverableKey, values: Any) 
 
 
 def _values(before: State, deliverable: DeliverableKey, fetcher: Controller | None) -> Any:
-    """The values in the base. They go into the command, because their file is gone after the merge."""
+    """Return the chart's values in the base. They go into the command, because their file is gone after the merge."""
     if not fetcher:
         return yamlio.load(before.snapshot.files.get(values_file(deliverable.name), b""))
     own = (placed.body for placed in before.objects.values() if placed.belongs_to_engine)
@@ -57,6 +60,6 @@ def _values(before: State, deliverable: DeliverableKey, fetcher: Controller | No
 
 
 def _on_one_line(values: Any) -> str:
-    """YAML with only printable characters. JSON's own escapes will not do, since YAML has no surrogate pairs."""
+    """Return `values` as one line of printable YAML. JSON's escapes will not do, as YAML has no surrogate pairs."""
     text = json.dumps(values, ensure_ascii=False)
     return "".join(character if character.isprintable() else f"\\U{ord(character):08x}" for character in text)

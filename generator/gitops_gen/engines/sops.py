@@ -1,4 +1,4 @@
-"""Encrypted files are only of use where Flux will decrypt them."""
+"""The check that Flux will be able to decrypt each SOPS file."""
 
 from __future__ import annotations
 
@@ -21,14 +21,18 @@ def check(build: Build, engine: Engine) -> None:
 def _obstacle(build: Build, engine: Engine, deliverable: Deliverable, manifest: Manifest) -> tuple[str, str] | None:
     useless = "nothing could decrypt this SOPS file"
     if not engine.decrypts:
-        return useless, "only Flux can: set gitops.engine: flux, or create the Secret some other way"
+        return useless, "Only Flux decrypts SOPS files. Set gitops.engine to flux, or create the Secret outside git."
     if deliverable.delivery != "sync":
-        return f"{useless} with delivery {deliverable.delivery}", "set gitops.delivery: sync"
+        return f"{useless} with delivery {deliverable.delivery}", "Set gitops.delivery to sync."
     if not build.config.keys["secrets"]["sops"]:
         return (
-            f"{useless} yet",
-            f"set secrets.sops.secretRef to the Secret with the key, in the namespace {build.config.names.namespace}",
+            f"{useless}, because secrets.sops is not set",
+            "Set secrets.sops.secretRef to the Secret that holds the key. "
+            f"That Secret must be in the namespace {build.config.names.namespace}.",
         )
     if not manifest.identity.namespace:
-        return "an encrypted file cannot be given a namespace", "add metadata.namespace, and encrypt it again"
+        return (
+            "this encrypted object has no namespace, and gitops-gen cannot add one",
+            "Add metadata.namespace, and encrypt the file again.",
+        )
     return None

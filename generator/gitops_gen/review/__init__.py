@@ -1,1 +1,1 @@
-"""Judging an output: its checks, and the work of `plan`, `validate` and `verify`."""
+"""The review of an output: its checks, and the work of `plan`, `validate` and `verify`."""

@@ -28,11 +28,11 @@ def examine(*, install: bool = False) -> list[Diagnosis]:
 
 def _git() -> Diagnosis:
     if not (path := shutil.which("git")):
-        return Diagnosis("problem", "git", "not on PATH; new-cluster and plan need it")
+        return Diagnosis("problem", "git", "git is not on PATH. Install it, because new-cluster and plan need it.")
     try:
         return Diagnosis("ok", "git", f"{programs.run([path, '--version']).stdout.decode().split()[2]}, {path}")
     except (GitopsGenError, IndexError):
-        return Diagnosis("problem", "git", f"{path} does not run")
+        return Diagnosis("problem", "git", f"{path} does not run.")
 
 
 def _cache() -> Diagnosis:
@@ -40,7 +40,9 @@ def _cache() -> Diagnosis:
     nearest = next(above for above in (folder, *folder.parents) if above.exists())
     if nearest.is_dir() and os.access(nearest, os.W_OK):
         return Diagnosis("ok", "cache", str(folder))
-    return Diagnosis("problem", "cache", f"cannot write to {folder}; set GITOPS_GEN_CACHE")
+    return Diagnosis(
+        "problem", "cache", f"gitops-gen cannot write to {folder}. Set GITOPS_GEN_CACHE to a writable folder."
+    )
 
 
 def _program(pin: Pin, install: bool) -> Diagnosis:
@@ -49,17 +51,20 @@ def _program(pin: Pin, install: bool) -> Diagnosis:
             programs.find(pin.name)
         found = look_for(pin)
     except GitopsGenError as error:
-        return Diagnosis("problem", pin.name, "; ".join(line.strip() for line in str(error).splitlines()))
+        message, _, hint = str(error).partition("\n")
+        return Diagnosis("problem", pin.name, " ".join([f"{message}.", *hint.split()]))
     if not found and (lack := lack_of_build(pin)):
-        return Diagnosis("missing", pin.name, f"{lack.message}, so verify cannot run; {lack.hint}")
+        return Diagnosis("missing", pin.name, f"{lack.message}, so verify cannot run. {lack.hint}")
     if not found and (here := platforms.current()) not in pin.platforms:
         return Diagnosis(
-            "missing", pin.name, f"{CHANNEL} may have no build for {here}; try: gitops-gen doctor --install"
+            "missing",
+            pin.name,
+            f"{CHANNEL} may have no build for {here}. To try anyway, run: gitops-gen doctor --install",
         )
     if not found:
-        return Diagnosis("later", pin.name, f"{pin.version} will be installed from {source()} on first use")
+        return Diagnosis("later", pin.name, f"{pin.version} will be installed from {source()} on first use.")
     if not (version := version_of(pin, found.path)):
-        return Diagnosis("problem", pin.name, f"{found.path} does not run")
+        return Diagnosis("problem", pin.name, f"{found.path} does not run.")
     return Diagnosis("ok", pin.name, f"{version}, {found.path} ({found.source})")
 
 
@@ -69,5 +74,7 @@ def _schemas() -> Diagnosis:
     except GitopsGenError as error:
         return Diagnosis("problem", "schemas", error.problems[0].message)
     if not count:
-        return Diagnosis("later", "schemas", "none yet; validate needs: gitops-gen schemas pull")
+        return Diagnosis(
+            "later", "schemas", "No CRDs are cached yet, and validate needs them. Run: gitops-gen schemas pull"
+        )
     return Diagnosis("ok", "schemas", f"{count} CRDs")

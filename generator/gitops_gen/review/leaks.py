@@ -1,4 +1,4 @@
-"""No credential may reach git: not in the settings, not in an object, and not in a file that a render reads."""
+"""The check that no credential reaches git through the settings, an object or a file that a render reads."""
 
 from __future__ import annotations
 
@@ -20,20 +20,25 @@ from gitops_gen.support.kube.private_keys import ALTERNATIVES
 
 Sighting = tuple[Found, Problem]  # the problem has its place and hint, and no message yet
 
-_FOR_A_FILE = "put the file in a Secret in the cluster's namespace, and give secret: {name, key} in place of content"
-_FOR_A_COMMAND = "have the command read it from a file, and give that file secret: {name, key} in place of content"
+_FOR_A_FILE = "Put the file in a Secret in the cluster's namespace, and write secret: {name, key} in place of content."
+_FOR_A_COMMAND = (
+    "Have the command read the credential from a file, and give that file secret: {name, key} in place of content."
+)
 _COMMENT = re.compile(rb"^[ \t]*#.*", re.MULTILINE)
 _in_file = functools.lru_cache(maxsize=256)(credentials.in_text)
 
 
 def findings(build: Build, contents: dict[str, bytes], in_charts: Collection[str]) -> list[Problem]:
-    """`contents` are the repository's inputs, of which `in_charts` are those of its own charts."""
+    """Return a problem or a warning for each credential.
+
+    `contents` are the repository's inputs, and `in_charts` names the inputs that belong to its own charts.
+    """
     in_charts = set(in_charts)
     sightings = [*_in_settings(build.config), *_in_objects(build, contents), *_in_files(contents, in_charts)]
     problems: dict[str, Problem] = {}
     allowed = build.config.keys["secrets"]["allow"]
     harmless = _texts_of(manifest for manifest in build.manifests() if _name(manifest) in allowed) if sightings else ""
-    # A value is reported once, where it is first seen: the same text turns up in its file and in what is made of it.
+    # A value is reported once, where it is first seen: the same text turns up in a file and in its objects.
     for found, place in sorted(sightings, key=lambda sighting: sighting[0].strength == Strength.GUESS):
         if found.strength == Strength.KEY or not (found.secret in allowed or found.value in harmless):
             problems.setdefault(found.value, _worded(found, place))
@@ -44,7 +49,7 @@ def findings(build: Build, contents: dict[str, bytes], in_charts: Collection[str
 def _worded(found: Found, place: Problem) -> Problem:
     if found.strength == Strength.GUESS:
         return Advice(f"this looks like {found.what}, and git would keep it", place.at, place.key, place.hint)
-    return replace(place, message=f"this would put {found.what} in git")
+    return replace(place, message=f"this value would put {found.what} in git")
 
 
 def _in_settings(config: Config) -> Iterator[Sighting]:
@@ -62,7 +67,10 @@ def _in_settings(config: Config) -> Iterator[Sighting]:
 
 
 def _in_written_file(root: Path, at: Location | None, found: Found) -> Location | None:
-    """The line within a text of many lines. The file of new-cluster's --config is not in the repository."""
+    """Return the credential's own line within a multi-line text, or else `at`.
+
+    The file of new-cluster's --config is not in the repository, so the working directory is searched too.
+    """
     for folder in (root, Path()) if at and at.line else ():
         assert at is not None
         with contextlib.suppress(OSError):
@@ -80,12 +88,16 @@ def _line_of(found: Found, start: Location, content: bytes) -> Location | None:
 
 
 def _in_objects(build: Build, contents: dict[str, bytes]) -> Iterator[Sighting]:
-    """What a bundled template or chart gives comes from the settings. A CRD's descriptions are full of examples."""
+    """Yield the credentials in the rendered objects.
+
+    Bundled templates and charts are skipped, because their values come from the settings. CRDs are skipped, because
+    their descriptions are full of examples.
+    """
     for deliverable in build.deliverables:
         for manifest in deliverable.manifests:
             is_bundled = manifest.from_chart and deliverable.chart is not None and deliverable.chart.bundled
-            is_ours = (is_bundled or manifest.origin.file.startswith("<")) and not _is_patched_by_user(manifest)
-            if is_ours or manifest.body["kind"] == "CustomResourceDefinition":
+            is_built_in = (is_bundled or manifest.origin.file.startswith("<")) and not _is_patched_by_user(manifest)
+            if is_built_in or manifest.body["kind"] == "CustomResourceDefinition":
                 continue
             is_upstream = manifest.from_chart and manifest.origin.file not in contents and not manifest.patched_by
             for _, found in credentials.in_data(manifest.body):
@@ -100,14 +112,17 @@ def _is_patched_by_user(manifest: Manifest) -> bool:
 def _place_in(manifest: Manifest, found: Found, contents: dict[str, bytes]) -> Problem:
     hint = ALTERNATIVES
     if found.strength < Strength.KEY and (found.secret or manifest.identity.namespace):
-        hint += f"\nif it is not secret, add {found.secret or _name(manifest)} to secrets.allow"
+        hint += f"\nIf the value is not secret, add {found.secret or _name(manifest)} to secrets.allow."
     place = manifest.problem("", hint)
     starts = (at for at in (manifest.patched_by, manifest.origin) if at and at.file in contents)
     return replace(place, at=next(filter(None, (_line_of(found, at, contents[at.file]) for at in starts)), place.at))
 
 
 def _in_files(contents: dict[str, bytes], in_charts: Collection[str]) -> Iterator[Sighting]:
-    """What no object shows: comments, and values that are overridden. Charts document themselves with examples."""
+    """Yield the credentials that no object shows: those in comments, and in values that are overridden.
+
+    A chart's comments and Markdown files are skipped, because charts document themselves with examples.
+    """
     for name, content in contents.items():
         is_chart = name in in_charts
         if is_chart and name.lower().endswith((".md", ".tgz")):
@@ -117,7 +132,7 @@ def _in_files(contents: dict[str, bytes], in_charts: Collection[str]) -> Iterato
             # Whether a Secret is allowed depends on the namespace that its object is given.
             if is_sure or (found.strength == Strength.CONTEXT and not is_chart and not found.secret):
                 at = _line_of(found, Location(name), content) or Location(name)
-                place = Problem("", at, hint=f"take it out of the file; {ALTERNATIVES}")
+                place = Problem("", at, hint=f"Remove the credential from the file. {ALTERNATIVES}")
                 yield found if is_sure else found._replace(strength=Strength.GUESS), place
 
 

@@ -19,7 +19,7 @@ from gitops_gen.support.kube.references import references_of
 
 TEMPLATE = "needed-secrets.yaml.j2"
 _LOGIN = ("username", "password")
-# Objects whose controller makes a Secret, and where they name it. Without that field it has the object's name.
+# Objects whose controller makes a Secret, and the field that names it. By default the Secret has the object's name.
 _MAKERS = {
     "Secret": ("metadata", "name"),
     "Certificate": ("spec", "secretName"),
@@ -87,17 +87,19 @@ def _of_charts(build: Build) -> Iterator[Needed]:
     namespace = build.config.names.namespace
     for deliverable in build.deliverables:
         for name, key in deliverable.secret_values:
-            yield Needed("management", namespace, name, (key,), f"Flux reads values of {deliverable.name} from it.")
+            yield Needed(
+                "management", namespace, name, (key,), f"Flux reads values of {deliverable.name} from this Secret."
+            )
         if deliverable.login and (chart := deliverable.chart):
             if build.config.keys["gitops"]["engine"] == "argocd":
                 yield _login_of_argocd(engine_namespace(build.config), deliverable.login, chart.repo)
             else:
-                purpose = f"Flux signs in to {chart.repo} with it."
+                purpose = f"Flux signs in to {chart.repo} with this Secret."
                 yield Needed("management", namespace, deliverable.login, _LOGIN, purpose)
 
 
 def _login_of_argocd(namespace: str, name: str, repo: str) -> Needed:
-    """Argo CD finds a login by its label and by the address in it."""
+    """Return the Secret for a chart repository's login, which Argo CD finds by its label and the address in it."""
     fields = {"type": "helm", "name": name, "url": repo.removeprefix("oci://")}
     fields |= {"enableOCI": "true"} if repo.startswith("oci://") else {}
     named = [name, "--namespace", namespace]
@@ -107,7 +109,7 @@ def _login_of_argocd(namespace: str, name: str, repo: str) -> Needed:
     ]
     create = shlex.join(["kubectl", "create", "secret", "generic", *named, *sources])
     label = shlex.join(["kubectl", "label", "secret", *named, "argocd.argoproj.io/secret-type=repository"])
-    purpose = f"Argo CD signs in to {repo} with it."
+    purpose = f"Argo CD signs in to {repo} with this Secret."
     return Needed("management", namespace, name, (*fields, *_LOGIN), purpose, f"{create}\n{label}")
 
 
@@ -115,7 +117,7 @@ def _of_identities(build: Build) -> Iterator[Needed]:
     for addon in build.spec.addons.values():
         if addon.is_from_catalogue and (name := dig(addon.fields, "identity", "secretRef")):
             keys = tuple(addon.fields["secretKeys"])
-            yield Needed(addon.side, addon.namespace, name, keys, f"The add-on {addon.name} signs in with it.")
+            yield Needed(addon.side, addon.namespace, name, keys, f"The add-on {addon.name} signs in with this Secret.")
 
 
 def _named_by_objects(build: Build) -> Iterator[Needed]:
@@ -129,9 +131,12 @@ def _named_by_objects(build: Build) -> Iterator[Needed]:
 
 
 def _of_imported(build: Build) -> Iterator[Needed]:
-    """A provider makes some of these itself, such as azure's NAME-azure-json, and nothing tells those apart."""
+    """Yield every Secret that an imported object names.
+
+    A provider makes some of these Secrets itself, such as azure's NAME-azure-json, but nothing tells those apart.
+    """
     for manifest in build.manifests("management") if build.config.origin == "imported" else ():
-        purpose = f"The {manifest.identity.kind} {manifest.identity.name} names it."
+        purpose = f"The {manifest.identity.kind} {manifest.identity.name} names this Secret."
         for one in references_of(manifest.body) if manifest.origin.file.startswith(f"{paths.IMPORTED}/") else ():
             yield from [Needed("management", one.namespace, one.name, (), purpose)] if one.kind == "Secret" else []
 
@@ -141,10 +146,18 @@ def _of_machines(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
         spec = kubeadm_spec(manifest.body)
         for file in maps_at(spec, "files"):
             secret = dig(file, "contentFrom", "secret")
-            yield dig(secret, "name"), [dig(secret, "key")], f"Each new machine gets it as {file.get('path')}."
+            yield (
+                dig(secret, "name"),
+                [dig(secret, "key")],
+                f"Each new machine gets a key of this Secret as the file {file.get('path')}.",
+            )
         for user in maps_at(spec, "users"):
             secret = dig(user, "passwdFrom", "secret")
-            yield dig(secret, "name"), [dig(secret, "key")], f"It holds the password hash of {user.get('name')}."
+            yield (
+                dig(secret, "name"),
+                [dig(secret, "key")],
+                f"This Secret holds the password hash of {user.get('name')}.",
+            )
 
 
 def _of_pods(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
@@ -155,14 +168,17 @@ def _of_pods(manifest: Manifest) -> Iterator[tuple[Any, list[Any], str]]:
     for container in containers(spec):
         references += [dig(variable, "valueFrom", "secretKeyRef") for variable in maps_at(container, "env")]
         references += [source.get("secretRef") for source in maps_at(container, "envFrom")]
-    purpose = f"The pods of the {manifest.identity.kind} {manifest.identity.name} need it."
+    purpose = f"The pods of the {manifest.identity.kind} {manifest.identity.name} need this Secret."
     for one in (one for one in references if isinstance(one, dict) and not one.get("optional")):
         keys = [one.get("key"), *(item.get("key") for item in maps_at(one, "items"))]
         yield one.get("secretName") or one.get("name"), keys, purpose
 
 
 def _command(secret: Needed, names: Names) -> str:
-    """It reads each key from a file of that name. The label has `clusterctl move` take the Secret along."""
+    """Return the commands that create the Secret, reading each key from a file of that name.
+
+    The label makes `clusterctl move` take the Secret along.
+    """
     is_remote = secret.cluster == "workload" and names.kubeconfig_secret
     kubectl = ["kubectl", *(["--kubeconfig", f"{names.cluster}.kubeconfig"] if is_remote else [])]
     named = [secret.name, "--namespace", secret.namespace]

@@ -14,7 +14,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)  # what could be neither passed nor failed, and why
     warnings: list[Problem] = field(default_factory=list)
-    checked: int = 0  # objects
+    checked: int = 0  # the number of objects
 
     def note_unvendored(self, build: Build) -> None:
         for deliverable in build.deliverables:

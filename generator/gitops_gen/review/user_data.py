@@ -1,4 +1,4 @@
-"""Whether what cloud-init is given fits in the user data that the provider's cloud takes."""
+"""A check that each machine's cloud-init data fits in the user data that the provider's cloud accepts."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ _BYTES_AROUND_A_FILE, _INDENT = 80, 6
 
 
 def findings(build: Build) -> Iterator[Problem]:
-    """What is certainly too large is an error. Files from Secrets cannot be counted."""
+    """Yield an error for a pool whose user data is too large, and a warning if it may be.
+
+    Files from Secrets cannot be counted.
+    """
     config = build.config
     if config.origin != "generated" or not (limit := config.provider_facts["maxUserDataBytes"]):
         return
@@ -35,5 +38,8 @@ def findings(build: Build) -> Iterator[Problem]:
                 f"the files and commands of {pool.name} {verb} fit in the {limit:,} bytes of user data "
                 f"that {config.keys['provider']['name']} takes, and then no machine starts"
             )
-            hint = f"they come to about {likely:,} bytes with what Cluster API adds; put large files in the image"
+            hint = (
+                f"With what Cluster API adds, the user data comes to about {likely:,} bytes. "
+                "Put large files in the machine's image."
+            )
             yield report(("nodes", pool.index, "files"), message, hint)

@@ -36,7 +36,8 @@ class ArgoCd:
     sync_kind = "Application"
     chart_kinds: Mapping[str, Reason | None] = {}
     why_own_is_spared = Reason(
-        "the Application of a referenced chart is never pruned", "This stops its sync, and deletes no workload."
+        "the Application of a referenced chart is never pruned",
+        "The command stops the chart's sync, and deletes no workload.",
     )
 
     emit = staticmethod(emit)
@@ -57,7 +58,7 @@ class ArgoCd:
     def why_left(self, old: Placed, after: State) -> Reason | None:
         if self.spares(old.body):
             return MARKED
-        if old.folder == CRS:  # A set owns its payloads. When it goes, they go with it.
+        if old.folder == CRS:  # A ClusterResourceSet owns its ConfigMaps, so they are deleted with it.
             return _OWNED if after.snapshot.folder(CRS) and old.body["kind"] == "ConfigMap" else None
         if old.deliverable == REGISTRATION:
             return None
@@ -71,7 +72,7 @@ class ArgoCd:
             yield "AppProject", {"name": dig(body, "spec", "project")}
 
     def secrets_in(self, _body: Obj) -> Iterator[tuple[str, str]]:
-        """It finds credentials by the repository's address, so no object names them."""
+        """Yield nothing. Argo CD finds credentials by the repository's address, so no object names them."""
         return iter(())
 
     def values_in(self, body: Obj, addon: str) -> Iterator[Any]:
@@ -81,7 +82,7 @@ class ArgoCd:
                     yield yamlio.load(str(dig(source, "helm", "values") or ""))
 
     def uninstall_order(self, state: State) -> list[DeliverableKey]:
-        """No Application waits for another."""
+        """Return the deliverables in the lock's order, because no Application waits for another."""
         return list(state.lock.units)
 
     def release_leftovers(self, comparison: Comparison, deliverable: DeliverableKey) -> Iterator[Leftover]:
@@ -89,7 +90,8 @@ class ArgoCd:
         if not now:
             what = (
                 f"The objects of {subject_of(deliverable)} keep running, because Argo CD prunes nothing of a "
-                f"referenced chart. This renders the chart and deletes them, except for its {LASTING_OBJECTS}."
+                "referenced chart. The command renders the chart and deletes its objects, except for its "
+                f"{LASTING_OBJECTS}."
             )
             yield Leftover(
                 what, referenced_charts.delete_replaceable(comparison, deliverable, self), Leftover.Step.RELEASES
@@ -99,15 +101,15 @@ class ArgoCd:
             patch = ["patch", "--namespace", engine_namespace(comparison.config), application, "--type", "merge"]
             what = (
                 f"The old objects of {subject_of(deliverable)} keep running beside the new ones. Once the change has "
-                "synced, this has Argo CD prune them, CRDs and volumes included."
+                "synced, run the command to make Argo CD prune the old objects, including CRDs and volumes."
             )
             command = shlex.join([*comparison.kubectl("management"), *patch, "--patch", _PRUNE])
             yield Leftover(what, command, Leftover.Step.RELEASES)
 
     def disarm(self, kubectl: list[str], objects: list[Placed]) -> str:
-        """Deleting the Application of a referenced chart would otherwise run that chart's delete hooks."""
+        """Return a command after which deleting a referenced chart's Application runs none of its delete hooks."""
         return commands.patch(kubectl, [identity(one.body) for one in objects if self.spares(one.body)], _DISARM)
 
     def teardown(self, _comparison: Comparison, _objects: list[Placed]) -> Iterator[Leftover]:
-        """It has no releases: a chart is a source of an Application."""
+        """Yield nothing. Argo CD has no releases, because a chart is only a source of an Application."""
         return iter(())

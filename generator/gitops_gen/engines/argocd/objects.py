@@ -1,7 +1,7 @@
 """Argo CD's objects: a root Application that syncs projects and one Application for the cluster and each add-on.
 
-Nothing here has waves, hooks or a finalizer. So no Application waits for nodes that wait for another,
-and deleting one deletes nothing that it made. Only a referenced chart can bring hooks of its own.
+These objects have no waves, hooks or finalizers. So no Application waits for nodes that need another Application,
+and deleting an Application deletes nothing that it made. Only a referenced chart can bring hooks of its own.
 """
 
 from __future__ import annotations
@@ -36,7 +36,10 @@ _PROJECTS = {"management": "cluster", "workload": "addons"}
 
 
 def prunes_addon(*, is_referenced: bool, is_critical: bool) -> bool:
-    """We cannot mark the CRDs and volumes of a chart that we have not seen, so none of it is pruned."""
+    """Return whether Argo CD may prune an add-on's objects.
+
+    gitops-gen does not read a referenced chart, so it cannot mark that chart's CRDs and volumes against pruning.
+    """
     return not (is_referenced or is_critical)
 
 
@@ -44,7 +47,8 @@ def emit(build: Build, output: Output, permitted_before: frozenset[Permission]) 
     namespace, addons, bases = engine_namespace(build.config), synced_addons(build), cluster_folders(output)
     children: list[Manifest] = []
     if (registration := build.deliverable(*REGISTRATION)) and not registration.chart:
-        # As part of the cluster's Application it is pruned with its rights. On its own it would stay, and fail.
+        # In the cluster's Application, the registration is pruned together with its rights. With an Application
+        # of its own, it would stay behind and fail.
         addons.remove(registration)
         bases += (registration.folder,)
         children, rest = _split_rights(registration, namespace)
@@ -74,7 +78,10 @@ def emit(build: Build, output: Output, permitted_before: frozenset[Permission]) 
 
 
 def _split_rights(deliverable: Deliverable, namespace: str) -> tuple[list[Manifest], Folder]:
-    """Whatever can write to Argo CD's namespace is its administrator, so only the root does."""
+    """Return the objects in Argo CD's namespace, and a folder with the rest.
+
+    Whatever can write to that namespace is Argo CD's administrator, so only the root Application writes there.
+    """
     rights = [manifest for manifest in deliverable.manifests if manifest.identity.namespace == namespace]
     return rights, Folder(
         deliverable.folder, [manifest for manifest in deliverable.manifests if manifest not in rights]
@@ -89,7 +96,7 @@ def _git(build: Build, folder: str) -> Obj:
 def _addon(build: Build, deliverable: Deliverable) -> Manifest:
     sources = [_git(build, deliverable.folder)] if deliverable.has_folder else []
     if chart := deliverable.referenced_chart:
-        # As text, because the API server would drop a null from `valuesObject`.
+        # The values are text, because the API server would drop a null from `valuesObject`.
         helm = {"releaseName": deliverable.name, "skipTests": True, "values": yamlio.dump(deliverable.values)}
         repo = chart.repo.removeprefix("oci://")
         sources.append({"repoURL": repo, "chart": chart.name, "targetRevision": chart.version, "helm": helm})
@@ -106,13 +113,17 @@ def _addon(build: Build, deliverable: Deliverable) -> Manifest:
         application = application.with_body(with_metadata(application.body, annotations=by_client))
     if deliverable.autoscaled:
         application = application.with_body(merge_objects(application.body, _keeping_replicas(deliverable)))
-    if chart:  # deleting it runs the chart's delete hooks, finalizer or not, and Calico's takes the network down
+    if chart:  # Deleting the Application runs the chart's delete hooks even without a finalizer.
+        # Calico's hook takes the network down.
         return application.with_body(protected(application.body))
     return application
 
 
 def _keeping_replicas(deliverable: Deliverable) -> Obj:
-    """Without the option, Argo CD would only not show the difference, and still undo it at the next sync."""
+    """Return the fields that make Argo CD leave the replicas of autoscaled workloads alone.
+
+    Without RespectIgnoreDifferences, Argo CD would hide the difference, but still undo it at the next sync.
+    """
     ignored = [
         {key: value for key, value in one._asdict().items() if value} | {"jsonPointers": ["/spec/replicas"]}
         for one in sorted(deliverable.autoscaled)

@@ -63,7 +63,8 @@ class Flux:
     def why_left(self, old: Placed, after: State) -> Reason | None:
         if self.spares(old.body):
             return MARKED
-        # The Kustomization of the sets takes its objects along when it goes. Those of the deliverables leave theirs.
+        # Deleting the Kustomization of the ClusterResourceSets deletes its objects. Deleting the Kustomization
+        # of a deliverable leaves its objects in the cluster.
         return None if old.folder == CRS or after.syncs(old.deliverable) else UNSYNCED
 
     def references(self, body: Obj) -> Iterator[tuple[str, Obj]]:
@@ -74,13 +75,13 @@ class Flux:
 
     def secrets_in(self, body: Obj) -> Iterator[tuple[str, str]]:
         if body["kind"] == "GitRepository" and (name := dig(body, "spec", "secretRef", "name")):
-            yield str(name), "Flux clones this repository with it"
+            yield str(name), "Flux uses the Secret to clone this repository"
         if body["kind"] == "HelmRepository" and (name := dig(body, "spec", "secretRef", "name")):
-            yield str(name), "Flux fetches a chart with it"
+            yield str(name), "Flux uses the Secret to fetch a chart"
         for source in maps_at(body, "spec", "valuesFrom") if body["kind"] == "HelmRelease" else ():
-            yield str(source.get("name")), "Flux reads a chart's values from it"
+            yield str(source.get("name")), "Flux reads a chart's values from the Secret"
         if name := dig(body, "spec", "decryption", "secretRef", "name"):
-            yield str(name), "Flux decrypts SOPS files with it"
+            yield str(name), "Flux uses the Secret to decrypt SOPS files"
 
     def values_in(self, body: Obj, addon: str) -> Iterator[Any]:
         if body["kind"] == "HelmRelease" and dig(body, "spec", "releaseName") == addon:
@@ -101,7 +102,7 @@ class Flux:
                 )
 
         def prerequisites(deliverable: DeliverableKey) -> int:
-            """How many Kustomizations Flux awaits first. It is more for a release than for any that it needs."""
+            """Count the Kustomizations that Flux awaits first. A release counts more than any that it needs."""
             name = release_kustomization(deliverable.name)
             return (awaited.get(name) or awaited.get(shorten(f"{state.lock.cluster}-{name}"), 1)).bit_count() - 1
 
@@ -115,22 +116,26 @@ class Flux:
         names = comparison.config.names
         release = Identity("helm.toolkit.fluxcd.io", "HelmRelease", names.namespace, names.scoped(deliverable.name))
         if deliverable not in comparison.after.lock.units:
-            what += f". Deleting it uninstalls the chart, except for its {LASTING_OBJECTS}."
+            what += f". Deleting the HelmRelease uninstalls the chart, except for its {LASTING_OBJECTS}."
             yield Leftover(what, commands.delete(kubectl, [release]), Step.RELEASES)
         elif comparison.after.fetcher(deliverable) != self.name:
-            what += ", and would undo the new delivery's changes. This suspends and deletes it, and uninstalls nothing."
+            what += (
+                ", and would undo the new delivery's changes. The command suspends and deletes the HelmRelease, "
+                "and uninstalls nothing."
+            )
             yield Leftover(what, _abandon(kubectl, [release]), Step.ENGINE)
         elif (old := comparison.before.lock.units[deliverable].namespace) != (
             comparison.after.lock.units[deliverable].namespace
         ):
             what = (
                 f"Objects of {subject_of(deliverable)} stay in the namespace {old} if its chart gives them no "
-                "namespace, because Flux looks for them in the new one. After the move, this deletes all but volumes."
+                "namespace, because Flux looks for them in the new namespace. After the move, run the "
+                "command to delete those objects, except for volumes."
             )
             yield Leftover(what, _delete_strays(comparison.kubectl(deliverable.side), release, old), Step.REMAINS)
 
     def disarm(self, _kubectl: list[str], _objects: list[Placed]) -> str:
-        """The `deletionPolicy` of each Kustomization sees to that."""
+        """Return no command, because the `deletionPolicy` of each Kustomization already keeps its workloads."""
         return ""
 
     def teardown(self, comparison: Comparison, objects: list[Placed]) -> Iterator[Leftover]:
@@ -138,8 +143,8 @@ class Flux:
         releases = [one.body for one in objects if one.body["kind"] == "HelmRelease"]
         if abandoned := [identity(one) for one in releases if not _needs_uninstall(one, comparison.after)]:
             what = (
-                f"Flux keeps {counted(len(abandoned), 'HelmRelease')} of the old cluster. This suspends and deletes "
-                "each, so that Flux uninstalls nothing."
+                f"Flux keeps {counted(len(abandoned), 'HelmRelease')} of the old cluster. The command suspends "
+                "and deletes each HelmRelease, so that Flux uninstalls nothing."
             )
             yield Leftover(what, _abandon(kubectl, abandoned), Step.ENGINE)
         if uninstalled := [identity(one) for one in releases if _needs_uninstall(one, comparison.after)]:
@@ -151,7 +156,7 @@ class Flux:
 
 
 def _abandon(kubectl: list[str], releases: list[Identity]) -> str:
-    """Delete HelmReleases without an uninstall. Flux then leaves the HelmChart of each, so that is deleted too."""
+    """Return a command that deletes HelmReleases without an uninstall, and the HelmCharts that Flux then leaves."""
     charts = [
         Identity("source.toolkit.fluxcd.io", "HelmChart", one.namespace, f"{one.namespace}-{one.name}")
         for one in releases
@@ -160,7 +165,10 @@ def _abandon(kubectl: list[str], releases: list[Identity]) -> str:
 
 
 def _delete_strays(kubectl: list[str], release: Identity, namespace: str) -> str:
-    """Helm's annotation tells them from objects that the new release puts in the same namespace."""
+    """Return a command that deletes a release's objects from its old namespace, except for volumes.
+
+    Helm's annotation tells those objects from the ones that the new release puts in the same namespace.
+    """
     listing = shlex.join([*kubectl, "api-resources", "--namespaced", "--verbs=list,delete", "--output=name"])
     kinds = f'"$({listing} | grep -vx persistentvolumeclaims | paste -s -d , -)"'
     labels = f"helm.toolkit.fluxcd.io/name={release.name},helm.toolkit.fluxcd.io/namespace={release.namespace}"
@@ -171,7 +179,7 @@ def _delete_strays(kubectl: list[str], release: Identity, namespace: str) -> str
 
 
 def _needs_uninstall(release: Obj, after: State) -> bool:
-    """Whether the release is on the management cluster, and the new cluster does not take it over."""
+    """Return whether the release is on the management cluster and the new cluster does not take it over."""
     now = after.lock.units.get(DeliverableKey("management", str(dig(release, "spec", "releaseName"))))
     is_taken_over = now is not None and now.namespace == dig(release, "spec", "targetNamespace")
     is_local = after.machines is not None and after.machines.has_cluster and not dig(release, "spec", "kubeConfig")

@@ -1,8 +1,8 @@
 """Flux's objects: a root Kustomization, one for each Cluster API layer in turn, and one for each add-on.
 
-Those of the add-ons sit in the cluster's namespace, beside its kubeconfig. That namespace must exist
-first, so a Kustomization of their own applies them. Where Flux refuses a source in another namespace,
-it applies a second GitRepository with them.
+The Kustomizations of the add-ons are in the cluster's namespace, beside its kubeconfig. That namespace must exist
+first, so a separate Kustomization applies them. If Flux refuses sources in other namespaces, that Kustomization also
+applies a second GitRepository.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from gitops_gen.spec.git_names import revision_kind
 from gitops_gen.support.kube.objects import Obj
 
 _ADDONS, _RELEASES = f"{GITOPS}/addons", f"{GITOPS}/releases"
-# Not `Available`: that needs ready nodes, which need the CNI, which waits for this.
+# `Available` would deadlock: it needs ready nodes, the nodes need the CNI, and the CNI waits for this check.
 _INITIALIZED = (
     "has(status.conditions) && status.conditions.exists(c, c.type == 'ControlPlaneInitialized' && c.status == 'True')"
 )
@@ -41,10 +41,10 @@ def emit(build: Build, output: Output) -> Output:
         for place, layer in enumerate(layers)
     ]
     if CRS in cluster_folders(output):
-        # Deleting a set deletes nothing from the workload cluster, and one left behind would keep applying.
+        # Deleting a ClusterResourceSet deletes no workload, and a set that is left behind would keep applying.
         top.append(_top(build, "crs", CRS, layers[:1], deletionPolicy="Delete"))
     if addons := synced_addons(build):
-        # Its Kustomizations must go with it, or they would keep applying. They leave what they made.
+        # The add-ons' Kustomizations must be deleted with this one, or they would keep applying. Their objects stay.
         top.append(_top(build, "addons", _ADDONS, layers[:1], deletionPolicy="Delete"))
         syncing = [one for deliverable in addons for one in _kustomizations(build, deliverable, addons)]
         if _source_namespace(build, names.namespace) != engine_namespace(build.config):
@@ -68,7 +68,7 @@ def _health(build: Build, layer: str) -> Obj:
 
 
 def _source_namespace(build: Build, namespace: str) -> str:
-    """Where the GitRepository is for a Kustomization in `namespace`."""
+    """Return the namespace of the GitRepository that a Kustomization in `namespace` uses."""
     return engine_namespace(build.config) if build.config.keys["gitops"]["crossNamespaceRefs"] else namespace
 
 
@@ -87,7 +87,7 @@ def _top(build: Build, name: str, folder: str, after: Sequence[str] = (), **spec
 
 
 def _kustomizations(build: Build, deliverable: Deliverable, synced: list[Deliverable]) -> list[Manifest]:
-    """One for the deliverable's folder and, after it, one for its HelmRelease."""
+    """Return a Kustomization for the deliverable's folder and, after it, another for its HelmRelease."""
     names = build.config.names
     layers = (
         [CLUSTER] if deliverable.side == "workload" else [name for name in deliverable.depends_on if name in LAYERS]
@@ -135,12 +135,12 @@ def _deployments(deliverable: Deliverable) -> list[Obj]:
 
 
 def release_kustomization(addon: str) -> str:
-    """The name of the Kustomization that applies the add-on's HelmRelease."""
+    """Return the name of the Kustomization that applies the add-on's HelmRelease."""
     return f"{addon}.release"
 
 
 def _last_name(deliverable: Deliverable) -> str:
-    """The Kustomization that is ready once all of the deliverable has been applied."""
+    """Return the name of the Kustomization that is ready once the whole deliverable has been applied."""
     return release_kustomization(deliverable.name) if deliverable.referenced_chart else short_name(deliverable)
 
 

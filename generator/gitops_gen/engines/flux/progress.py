@@ -1,4 +1,4 @@
-"""What the status of one of Flux's objects says."""
+"""Reading the progress of a sync from the status of a Flux object."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def progress_of(live: Obj) -> Progress | None:
     ready = condition(live, "Ready")
     commit = str(dig(live, "status", "lastAppliedRevision") or "").rpartition(":")[2]
     if dig(live, "spec", "suspend"):
-        return Progress(Stage.HELD, f"Its {live['kind']} is suspended. Resume it with flux resume.", commit)
+        return Progress(Stage.HELD, f"The {live['kind']} is suspended. Resume it with flux resume.", commit)
     if is_true(live, "Drifted"):
         return Progress(Stage.DRIFTED, f"Flux says: {message_of(condition(live, 'Drifted'))}")
     if ready.get("status") == "True":
@@ -32,4 +32,5 @@ def progress_of(live: Obj) -> Progress | None:
     stage = (
         Stage.FAILING if ready.get("status") == "False" and ready.get("reason") not in _WAITING else Stage.PROGRESSING
     )
-    return Progress(stage, f"Flux says: {message_of(ready)}" if ready else "Flux has not looked at it yet.", commit)
+    message = f"Flux says: {message_of(ready)}" if ready else f"Flux has not reconciled the {live['kind']} yet."
+    return Progress(stage, message, commit)

@@ -1,4 +1,4 @@
-"""A chart that is only referenced, as a Flux HelmRelease and its source."""
+"""The HelmRelease and the HelmRepository with which Flux installs a referenced chart."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def release_objects(build: Build, deliverable: Deliverable) -> list[Manifest]:
     assert chart is not None
     source = {"url": chart.repo, "interval": "1h"} | ({"type": "oci"} if chart.repo.startswith("oci://") else {})
     login = {"secretRef": {"name": deliverable.login}} if deliverable.login else {}
-    # Retrying in place never uninstalls. The pods of a critical add-on may each wait for another's.
+    # Retrying in place never uninstalls. The pods of a critical add-on may wait for those of another add-on.
     action = {
         "crds": "CreateReplace",
         "strategy": {"name": "RetryOnFailure", "retryInterval": "1m"},

@@ -20,7 +20,7 @@ def findings(subject: Subject, config: Config) -> list[Problem]:
     rules = [*rules_in(__name__), *(rule for feature in FEATURES for rule in feature.checks)]
     if config.origin != "imported":
         return [finding for rule in rules for finding in rule(subject)]
-    # The machines of an imported cluster run, whatever our rules expect of them. `imported/` has rules of its own.
+    # An imported cluster's machines already run, so most rules skip its Cluster API objects. `imported/` checks them.
     rest = replace(subject, management=[one for one in subject.management if not _is_machinery(one)])
     found = (rule(subject if rule in _FOR_ANY_OBJECT else rest) for rule in rules)
     return [finding for of_rule in found for finding in of_rule]

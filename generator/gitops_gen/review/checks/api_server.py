@@ -1,4 +1,4 @@
-"""Flags of kube-apiserver that are each well formed, and together stop it or do nothing."""
+"""Checks for flags of kube-apiserver that are each well formed, but together stop it or have no effect."""
 
 from __future__ import annotations
 
@@ -47,30 +47,44 @@ def _oidc(flags: dict[str, str]) -> Iterator[_Fault]:
     if not (given := sorted(flag for flag in flags if flag.startswith("oidc-"))):
         return
     if flags.get("authentication-config"):
-        yield _Fault(given[0], f"{given[0]} cannot stand beside authentication-config", "move the issuer to that file")
+        yield _Fault(
+            given[0],
+            f"{given[0]} cannot be combined with authentication-config",
+            "Move the issuer to the file that authentication-config names.",
+        )
         return
     if missing := " and ".join(flag for flag in _OIDC_PAIR if not flags.get(flag)):
-        yield _Fault(given[0], f"the oidc flags need {missing}", f"set {missing}, or remove the oidc flags")
+        yield _Fault(given[0], f"the oidc flags need {missing}", f"Set {missing}, or remove the oidc flags.")
     issuer = flags.get("oidc-issuer-url", "")
     if issuer and "{{" not in issuer and not _ISSUER.fullmatch(issuer):
         message = "oidc-issuer-url must be an https URL with no user, query or fragment"
-        yield _Fault("oidc-issuer-url", message, "for example: https://login.example.com/realms/staff")
+        yield _Fault("oidc-issuer-url", message, "Write a URL such as: https://login.example.com/realms/staff")
     elif issuer and issuer == flags.get("service-account-issuer"):
-        yield _Fault("oidc-issuer-url", "oidc-issuer-url is also the service-account-issuer", "change one of the two")
+        yield _Fault(
+            "oidc-issuer-url",
+            "oidc-issuer-url is also the service-account-issuer",
+            "Give the two flags different URLs.",
+        )
     if flags.get("oidc-username-claim") == "":
-        yield _Fault("oidc-username-claim", "oidc-username-claim is empty", "name a claim, or remove the flag")
+        yield _Fault("oidc-username-claim", "oidc-username-claim is empty", "Name a claim, or remove the flag.")
     for name in filter(None, flags.get("oidc-signing-algs", "").split(",")):
         if name not in _ALGORITHMS:
             yield _Fault("oidc-signing-algs", f"{name!r} is not a signing algorithm", did_you_mean("", _ALGORITHMS))
     if "=" not in (flags.get("oidc-required-claim") or "="):
-        yield _Fault("oidc-required-claim", "oidc-required-claim has no value for its claim", "write it as claim=value")
+        yield _Fault(
+            "oidc-required-claim", "oidc-required-claim has no value for its claim", "Write the flag as claim=value."
+        )
 
 
 def _authorization(flags: dict[str, str]) -> Iterator[_Fault]:
     if flags.get("authorization-config"):
         for flag in flags:
             if flag == "authorization-mode" or flag.startswith("authorization-webhook-"):
-                yield _Fault(flag, f"{flag} cannot stand beside authorization-config", "move it to that file")
+                yield _Fault(
+                    flag,
+                    f"{flag} cannot be combined with authorization-config",
+                    "Move the setting to the file that authorization-config names.",
+                )
         return
     modes = flags.get("authorization-mode", "Node,RBAC").split(",")
     for mode in modes:
@@ -78,25 +92,32 @@ def _authorization(flags: dict[str, str]) -> Iterator[_Fault]:
             yield _Fault("authorization-mode", f"{mode!r} is not an authorization mode", did_you_mean(mode, _MODES))
     for mode, flag in _FILE_OF_MODE.items():
         if mode in modes and not flags.get(flag):
-            yield _Fault("authorization-mode", f"the mode {mode} needs {flag}", f"set {flag}, or remove {mode}")
+            yield _Fault(
+                "authorization-mode",
+                f"the mode {mode} needs {flag}",
+                f"Set {flag}, or remove {mode} from authorization-mode.",
+            )
         elif flags.get(flag) and mode not in modes:
-            yield _Fault(flag, f"{flag} needs the mode {mode}", f"set authorization-mode: Node,RBAC,{mode}")
+            yield _Fault(flag, f"{flag} needs the mode {mode}", f"Set authorization-mode to Node,RBAC,{mode}.")
 
 
 def _audit(flags: dict[str, str], spec: Obj) -> Iterator[_Fault]:
     backends = [flag for flag in _AUDIT_BACKENDS if flags.get(flag)]
     if backends and not flags.get("audit-policy-file"):
         message = "kube-apiserver has no audit policy, so it records no request"
-        yield _Fault(backends[0], message, "set controlPlane.audit.enabled: true", is_fatal=False)
+        yield _Fault(backends[0], message, "Set controlPlane.audit.enabled to true.", is_fatal=False)
     elif flags.get("audit-policy-file") and not backends:
         message = "kube-apiserver has nowhere to write its audit log, so it records no request"
-        yield _Fault("audit-policy-file", message, 'set audit-log-path to a file, or to "-"', is_fatal=False)
+        yield _Fault(
+            "audit-policy-file", message, 'Set audit-log-path to a file, or to "-" for standard output.', is_fatal=False
+        )
     log = flags.get("audit-log-path", "")
     if log in ("", "-") or log.startswith(("/dev/", "/proc/")):
         return
-    hint = f'mount {posixpath.dirname(log) or "its folder"} for writing with extraVolumes, or log to "-"'
+    folder = posixpath.dirname(log) or "the log's folder"
+    hint = f'Mount {folder} for writing with extraVolumes, or set audit-log-path to "-".'
     if is_read_only(spec, API_SERVER, log):
-        yield _Fault("audit-log-path", f"{log} is in a folder that its pod can only read", hint)
+        yield _Fault("audit-log-path", f"{log} is in a folder that the pod can only read", hint)
     elif not is_mounted(spec, API_SERVER, log):
         message = f"{log} is not mounted, so the audit log stays inside the container, and is lost when that restarts"
         yield _Fault("audit-log-path", message, hint, is_fatal=False)

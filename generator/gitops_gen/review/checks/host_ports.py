@@ -1,4 +1,4 @@
-"""Pods that want a port of a node on which a DaemonSet has it. Whichever comes second stays Pending."""
+"""A check for pods that want a host port that a DaemonSet uses on the same node. The second pod stays Pending."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from gitops_gen.support.kube.node_labels import CONTROL_PLANE_LABEL
 from gitops_gen.support.kube.objects import Obj, maps_at, pod_template
 from gitops_gen.support.kube.taints import Taint
 
-_MOST_COMPARED = 20  # DaemonSets on one port, the least choosy first. This keeps the time linear
-_Pools = list[tuple[dict[str, str], list[Taint]]]  # the labels and the taints of each
+_MOST_COMPARED = 20  # DaemonSets on one port, those with the fewest selectors first. The cap keeps the time linear
+_Pools = list[tuple[dict[str, str], list[Taint]]]  # the labels and the taints of each pool
 
 
 @dataclass(frozen=True)
 class _Claim:
     manifest: Manifest
-    address: str  # nothing stands for every address of the node
+    address: str  # empty for every address of the node
     terms: frozenset[selectors.Term]
     pools: frozenset[int]
 
@@ -53,14 +53,20 @@ def host_ports_are_free(subject: Subject) -> Iterator[Problem]:
             rivals = [*islice(holders, position), *([alike] if alike else [])]
             if rival := next(filter(claim.collides_with, rivals), None):
                 message = f"it wants the host port {port}, as {rival.manifest.identity} does"
-                hint = "give one of them another port, or node selectors that exclude each other"
+                hint = (
+                    "Give one of the two workloads another host port, "
+                    "or give them node selectors that exclude each other."
+                )
                 yield claim.manifest.advice(f"{message}, and a node can run only one of the two", hint)
             if claim.manifest.body["kind"] == "DaemonSet":
                 first_alike.setdefault(placement, claim)
 
 
 def _host_ports(pod: Obj) -> Iterator[tuple[str, str]]:
-    """On the host's network, every port is a host port. Of the init containers, only a sidecar keeps its ports."""
+    """Yield each host port of the pod, with its address.
+
+    On the host's network, every port is a host port. Of the init containers, only a sidecar keeps its ports.
+    """
     sidecars = [one for one in maps_at(pod, "initContainers") if one.get("restartPolicy") == "Always"]
     for container in (*maps_at(pod, "containers"), *sidecars):
         for port in maps_at(container, "ports"):
@@ -70,7 +76,7 @@ def _host_ports(pod: Obj) -> Iterator[tuple[str, str]]:
 
 
 def _precedence(claim: _Claim) -> tuple[bool, bool, int]:
-    """The later of two is the one that is reported, so the user's own objects come after those of charts/."""
+    """Return a sort key. The later of two claims is reported, so the user's objects come after those of charts/."""
     is_own = not claim.manifest.origin.file.startswith(("charts/", "<"))
     return claim.manifest.body["kind"] != "DaemonSet", is_own, min(map(len, claim.terms))
 
@@ -91,7 +97,7 @@ def _pools(spec: ClusterSpec) -> _Pools:
 
 
 def _claim(manifest: Manifest, pod: Obj, address: str, pools: _Pools) -> _Claim:
-    """A label that no pool declares may be on any node."""
+    """Return the pod's claim, with the pools on which it can run. A label that no pool declares may be on any node."""
     terms, declared = selectors.node_terms(pod), {key for labels, _ in pools for key in labels}
     known = [[one for one in term if one.key in declared] for term in terms]
     taking = (

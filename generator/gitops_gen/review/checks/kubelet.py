@@ -1,4 +1,4 @@
-"""Settings of a kubelet that stop it unless another is set too."""
+"""Checks for kubelet settings that stop the kubelet unless another setting is there too."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _POLICIES = {
 
 
 def policies_have_what_they_need(subject: Subject) -> Iterator[Problem]:
-    """What is missing may come from the machine's image, so that is a warning."""
+    """Report an unknown policy as an error, and a missing setting as a warning, since the image may provide it."""
     for template in subject.kubeadm_templates():
         settings, entry = _settings(kubeadm_spec(template.body)), entry_of(subject, template)
         places = {flag: (entry and entry.get("kubeletArgs", flag)) or template for flag in settings}
@@ -50,20 +50,20 @@ def _lacks(settings: dict[str, str]) -> Iterator[tuple[str, str, str]]:
     shares = [_pairs(settings.get(flag, "")).get("cpu", "") for flag in ("kube-reserved", "system-reserved")]
     has_cpu = settings.get("reserved-cpus") or re.search("[1-9]", "".join(shares))
     if settings.get("cpu-manager-policy") == "static" and not has_cpu:
-        hint = "set kube-reserved or system-reserved, as in cpu=500m, or set reserved-cpus"
+        hint = "Set kube-reserved or system-reserved, as in cpu=500m, or set reserved-cpus."
         yield "cpu-manager-policy", "cpu-manager-policy static needs reserved CPU", hint
     if settings.get("memory-manager-policy") == "Static" and not settings.get("reserved-memory"):
-        hint = "set reserved-memory to the sum of kube-reserved, system-reserved and the hard eviction threshold"
+        hint = "Set reserved-memory to the sum of kube-reserved, system-reserved and the hard eviction threshold."
         yield "memory-manager-policy", "memory-manager-policy Static needs reserved memory", hint
     periods = _pairs(settings.get("eviction-soft-grace-period", ""))
     for signal, limit in _pairs(settings.get("eviction-soft", "")).items():
         if signal not in periods and limit not in ("0%", "100%"):  # those two turn a threshold off
-            hint = f"set eviction-soft-grace-period, as in {signal}=1m"
+            hint = f"Set eviction-soft-grace-period, as in {signal}=1m."
             yield "eviction-soft", f"the soft threshold of {signal} needs a grace period", hint
 
 
 def _settings(spec: Obj) -> dict[str, str]:
-    """By flag, from kubeadm's patches, then the files of `config-dir`, then the flags."""
+    """Return the kubelet's settings by flag. Flags override the files of `config-dir`, which override the patches."""
     flags = kubelet_flags(spec)
     settings: dict[str, str] = {}
     starts = [f"{dig(spec, 'joinConfiguration', 'patches', 'directory')}/{KUBELET_TARGET}"]

@@ -1,4 +1,4 @@
-"""Files of a machine that the program they are meant for would miss, or could not read."""
+"""Checks for files on a machine that their program would not find or could not read."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from gitops_gen.support.kube.flags import component_flags, kubelet_flags
 from gitops_gen.support.kube.objects import Obj, dig, maps_at, texts_at
 from gitops_gen.support.yamlio import Node
 
-# Kubernetes' own decoder reads these, and takes a text that starts with a brace for JSON.
+# Kubernetes' own decoder reads the files of these flags, and takes a text that starts with a brace for JSON.
 _DECODED = (
     *("admission-control-config-file", "audit-policy-file", "authentication-config", "authorization-config"),
     *("config", "egress-selector-config-file", "encryption-provider-config", "tracing-config-file"),
@@ -48,13 +48,16 @@ def flags_name_usable_files(subject: Subject) -> Iterator[Problem]:
                 yield place.problem(f"{flag.program} would not start: {flag.value} {fault[0]}", fault[1])
             elif entry and _is_dropped(flag.value, entry, spec):
                 message = f"{flag.program} would not start: the files of {entry.key} no longer include {flag.value}"
-                hint = "keep the inherited files by writing files+, or remove this flag"
+                hint = "Write files+ instead of files to keep the inherited files, or remove this flag."
                 yield (flag.written or template).problem(message, hint)
                 yield from _losses(subject)
 
 
 def kubelet_patches_are_read(subject: Subject) -> Iterator[Problem]:
-    """The control plane's are not here, since `controlPlane.patches` owns its folder."""
+    """Report workers' kubelet patches that kubeadm would ignore.
+
+    The control plane is not checked, because `controlPlane.patches` owns its folder of patches.
+    """
     for template in subject.cluster_api("KubeadmConfigTemplate"):
         spec = kubeadm_spec(template.body)
         read = posixpath.normpath(str(dig(spec, "joinConfiguration", "patches", "directory")))
@@ -64,7 +67,7 @@ def kubelet_patches_are_read(subject: Subject) -> Iterator[Problem]:
             if is_patch and folder != read and not _is_in_commands(folder, spec):
                 yield (_file_at(entry_of(subject, template), path) or template).problem(
                     f"kubeadm would ignore {path}, because it reads no patches from {folder} on these workers",
-                    "write these settings under the pool's key kubelet instead",
+                    "Write these settings under the pool's key kubelet instead.",
                 )
 
 
@@ -79,7 +82,7 @@ def _flags(subject: Subject, template: Manifest, entry: Node | None) -> Iterator
 
 
 def _known_contents(spec: Obj) -> dict[str, str]:
-    """Without the files that are packed, or that cloud-init or a command may yet change."""
+    """Return each file's text by path, except for files that are packed or that cloud-init or a command may change."""
     packed = {file.get("path") for file in maps_at(spec, "files") if file.get("encoding") not in (None, "base64")}
     templates = {file.get("path") for file in maps_at(spec, "files") if re.search("{[{%]", str(file.get("content")))}
     return {
@@ -90,31 +93,37 @@ def _known_contents(spec: Obj) -> dict[str, str]:
 
 
 def _content_fault(flag: str, text: str) -> tuple[str, str] | None:
-    if not text:  # it comes from a Secret, or from the machine's image
+    if not text:  # the file comes from a Secret, or from the machine's image
         return None
     if text.lstrip().startswith("{"):
         try:
             json.loads(text)
         except (ValueError, RecursionError):
-            return "starts with {, so it is read as JSON, which it is not", "write it as block YAML, one key on a line"
+            return (
+                "starts with {, so it is read as JSON, but it is not valid JSON",
+                "Write the file as block YAML, with one key on each line.",
+            )
     if flag != "audit-policy-file":
         return None
     try:
         policy = next(iter(yamlio.read_documents(text, "")), None)
     except InputError as error:
         is_lenient = "duplicate" in error.problems[0].message
-        return None if is_lenient else ("is not YAML", error.problems[0].message)
+        return None if is_lenient else ("is not YAML", f"The parser says: {error.problems[0].message}.")
     if not policy or policy.text_at("apiVersion") != "audit.k8s.io/v1" or policy.text_at("kind") not in ("Policy", ""):
-        return "is not an audit policy", "start it with apiVersion: audit.k8s.io/v1 and kind: Policy"
+        return "is not an audit policy", "Start the file with apiVersion: audit.k8s.io/v1 and kind: Policy."
     if not (rules := (policy.get("rules") or policy).items):
-        return "has no rules", "for example, rules: [{level: Metadata}]"
+        return "has no rules", "Add at least one rule, as in: rules: [{level: Metadata}]"
     if any(rule.text_at("level") not in _AUDIT_LEVELS for rule in rules):
-        return "has a rule without a known level", f"choose from: {', '.join(_AUDIT_LEVELS)}"
+        return "has a rule without a known level", f"Choose from: {', '.join(_AUDIT_LEVELS)}"
     return None
 
 
 def _is_dropped(path: str, entry: Node, spec: Obj) -> bool:
-    """Whether a weaker layer gave the file, and now nothing does. Any other file may be in the machine's image."""
+    """Return whether a weaker layer gave the file and now nothing does.
+
+    Any other file may be in the machine's image.
+    """
     was_given = path.startswith("/") and any(file.text_at("path") == path for file in ever_listed(entry, "files"))
     return was_given and path not in file_contents(spec) and not _is_in_commands(path, spec)
 
@@ -129,7 +138,7 @@ def _file_at(entry: Node | None, path: str) -> Node | None:
 
 
 def _losses(subject: Subject) -> Iterator[Problem]:
-    """The warnings of an earlier stage, which an error here would hide."""
+    """Yield the warnings about dropped files and commands again, because an error at this stage would hide them."""
     nodes = subject.settings and subject.settings.get("nodes")
     for entry in nodes.items if nodes else ():
         for name in ("files", *COMMANDS):

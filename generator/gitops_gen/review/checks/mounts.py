@@ -1,4 +1,4 @@
-"""Whether a control-plane component can see the files that its flags name. It exits if it cannot."""
+"""A check that each control-plane component can see the files that its flags name. It exits if it cannot."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def flags_name_mounted_files(subject: Subject) -> Iterator[Problem]:
                     )
                     yield (written or template).problem(
                         f"{component.pod} would not start: {path} is not mounted into its pod",
-                        f"mount its folder with controlPlane.{key}",
+                        f"Mount the file's folder with controlPlane.{key}.",
                     )
 
 

@@ -1,4 +1,4 @@
-"""Workloads whose pods Pod Security refuses. The workload itself is admitted, so its sync succeeds."""
+"""A check for workloads whose pods Pod Security refuses. The workload itself is admitted, so its sync succeeds."""
 
 from __future__ import annotations
 
@@ -35,19 +35,21 @@ def _refused(subject: Subject, manifests: list[Manifest], admission: Any) -> Ite
         if reasons := pod_security.violations(template, level):
             message = f"Pod Security refuses its pods, because {namespace} enforces {level}: {', '.join(reasons)}"
             needed = "privileged" if pod_security.violations(template, "baseline") else "baseline"
-            yield manifest.advice(message, f"change the pods, or {_loosening(subject, manifest, needed)}")
+            yield manifest.advice(
+                message, f"Change the workload's pod template, or {_loosening(subject, manifest, needed)}."
+            )
 
 
 def _loosening(subject: Subject, manifest: Manifest, level: str) -> str:
     namespace = manifest.identity.namespace
     for addon in subject.spec.addons.values() if subject.spec else ():
         if addon.namespace == namespace != "default" and addon.chart:
-            return f"set addons.{addon.name}.podSecurity: {level}"
+            return f"set addons.{addon.name}.podSecurity to {level}"
     return f"give the Namespace {namespace} the label {_ENFORCE}: {level}"
 
 
 def _admission(subject: Subject) -> Any:
-    """The API server's configuration of Pod Security, as the user's patches have left it."""
+    """Return the API server's configuration of Pod Security, after the user's patches."""
     for template in subject.cluster_api("KubeadmControlPlaneTemplate"):
         spec = kubeadm_spec(template.body)
         path = by_name(spec, "clusterConfiguration", "apiServer", "extraArgs").get("admission-control-config-file", "")

@@ -1,4 +1,4 @@
-"""Values that have the type that a provider's CRD asks for, and that the provider still refuses in a template."""
+"""A check for values that have the type that a provider's CRD asks for, but that the provider refuses in a template."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from gitops_gen.support.kube.objects import map_at
 
 
 def provider_admits_templates(subject: Subject) -> Iterator[Problem]:
-    """These are warnings, because another version of the provider may admit the field."""
+    """Warn of each refused field. It is not an error, because another version of the provider may admit the field."""
     if subject.spec is None:
         return
     config = subject.spec.config
@@ -25,7 +25,7 @@ def provider_admits_templates(subject: Subject) -> Iterator[Problem]:
             for path, reason, _ in refusals_in(spec, rules, manifest.identity.namespace):
                 yield manifest.advice(
                     f"the {provider} provider refuses {path} in this {kind.lower()} template, because {reason}",
-                    f"correct it in {key}, or in the patch that sets it",
+                    f"Correct the field in {key}, or in the patch that sets it.",
                 )
 
 

@@ -1,4 +1,4 @@
-"""No credential and no private key may reach git."""
+"""Checks that no object puts a Secret's plain data or a private key in git."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ def secrets_hold_no_plain_data(subject: Subject) -> Iterator[Problem]:
             continue
         values = strings([manifest.body.get("data"), manifest.body.get("stringData")])
         if any(value and not (manifest.verbatim is not None and value.startswith("ENC[")) for value in values):
-            hint = f"{ALTERNATIVES}\nif nothing in it is secret, add {namespace}/{name} to secrets.allow"
-            yield manifest.problem("this would put a Secret's plain data in git", hint)
+            hint = f"{ALTERNATIVES}\nIf nothing in the object is secret, add {namespace}/{name} to secrets.allow."
+            yield manifest.problem("this Secret would put its plain data in git", hint)
 
 
 def nothing_holds_a_private_key(subject: Subject) -> Iterator[Problem]:
     for manifest in [*subject.management, *subject.workload]:
         if holds_private_key(manifest.body):
-            yield manifest.problem("this would put a private key in git", ALTERNATIVES)
+            yield manifest.problem("this object would put a private key in git", ALTERNATIVES)
 
 
 RULES = (secrets_hold_no_plain_data, nothing_holds_a_private_key)

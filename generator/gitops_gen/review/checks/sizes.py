@@ -1,4 +1,4 @@
-"""Objects that are larger than the API server or etcd takes."""
+"""A check for objects that are larger than the API server or etcd accepts."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _TEXT_AND_BASE64 = {("", "ConfigMap"): ("data", "binaryData"), ("", "Secret"): (
 
 def objects_fit(subject: Subject) -> Iterator[Problem]:
     for manifest in (*subject.management, *subject.workload):
-        if manifest.verbatim is None:  # the size of an encrypted value is not that of the value
+        if manifest.verbatim is None:  # encryption changes the size of a value
             size = _size(json.dumps(manifest.body, separators=(",", ":"), ensure_ascii=False, check_circular=False))
             if size > _MAX_ANNOTATIONS:
                 yield from _excess(manifest, size)
@@ -28,29 +28,29 @@ def objects_fit(subject: Subject) -> Iterator[Problem]:
 
 def _excess(manifest: Manifest, size: int) -> Iterator[Problem]:
     body = manifest.body
-    holders = {"its annotations": body}
+    holders = {"the annotations of this object": body}
     if (template := pod_template(body)) and template is not body:
-        holders["the annotations of its pods"] = template
+        holders["the annotations of this object's pods"] = template
     for what, holder in holders.items():
         total = sum(_size(key) + _size(value) for key, value in map_at(holder, "metadata", "annotations").items())
         if total > _MAX_ANNOTATIONS:
             message = f"{what} take {total:,} bytes, and the API server allows {_MAX_ANNOTATIONS:,}"
-            yield manifest.problem(message, "move the long ones into a ConfigMap")
+            yield manifest.problem(message, "Move the long annotations into a ConfigMap.")
     if fields := _TEXT_AND_BASE64.get(manifest.identity[:2]):
         if (total := _data_size(body, *fields)) > _MAX_DATA:
-            message = f"its data takes {total:,} bytes, and the API server allows {_MAX_DATA:,}"
-            yield manifest.problem(message, "split it, or put the data in an image or a volume")
+            message = f"the data of this object takes {total:,} bytes, and the API server allows {_MAX_DATA:,}"
+            yield manifest.problem(message, "Split the object, or put the data in an image or a volume.")
             return
     elif _MAX_STORED < size <= _MAX_REQUEST:
         message = f"it takes more than the {_MAX_STORED:,} bytes that etcd stores by default, so it may be refused"
-        yield manifest.advice(message, "split it, or raise etcd's max-request-bytes")
+        yield manifest.advice(message, "Split the object, or raise etcd's max-request-bytes.")
     if size > _MAX_REQUEST:
-        message = f"it takes {size:,} bytes as JSON, and the API server allows {_MAX_REQUEST:,} in a request"
-        yield manifest.problem(message, "split it")
+        message = f"this object takes {size:,} bytes as JSON, and the API server allows {_MAX_REQUEST:,} in a request"
+        yield manifest.problem(message, "Split the object.")
 
 
 def _data_size(body: Obj, text_field: str, base64_field: str) -> int:
-    """Only the values count, once decoded. Text takes the place of an encoded value with its key."""
+    """Return the size of the decoded values, without their keys. A text value replaces an encoded one of its key."""
     encoded = {
         key: len("".join(str(value or "").split()).rstrip("=")) for key, value in map_at(body, base64_field).items()
     }

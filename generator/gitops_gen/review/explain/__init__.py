@@ -13,7 +13,7 @@ class Explanation:
     summary: str
     policy: str | None = None
     cell: str | None = None
-    node: str | None = None  # the one that the pod has
+    node: str | None = None  # the node that the pod is on
     problems: list[str] = field(default_factory=list)  # what is broken between a metric and the scheduler
     nodes: list[Verdict] = field(default_factory=list)
 

@@ -1,4 +1,4 @@
-"""Why a live pod is Pending, or on its node."""
+"""The explanation of why a live pod is Pending, or why it is on its node."""
 
 from __future__ import annotations
 
@@ -24,24 +24,26 @@ _METRICS = "/apis/custom.metrics.k8s.io/v1beta2/nodes/*"
 
 
 def explain_pod(kubectl: Kubectl, namespace: str, name: str, *, waits_for_tas: bool) -> Explanation:
-    """`waits_for_tas` is what the scheduler does when TAS gives no answer."""
+    """Explain where the pod may run. `waits_for_tas` says whether it stays Pending when TAS gives no answer."""
     if not (pod := kubectl.named(("v1", "Pod"), namespace, name)):
-        hint = "check the name, and that the kubeconfig is that of the workload cluster"
+        hint = "Check the pod's name, and check that the kubeconfig is that of the workload cluster."
         raise InputError(Problem(f"{kubectl.title} has no pod {namespace}/{name}", hint=hint))
     labels, node = labels_of(pod), dig(pod, "spec", "nodeName")
     policy, cell = labels.get(_POLICY_LABEL), labels.get(_CELL_LABEL)
-    has = f"It has {f'the cell {cell}' if cell else 'no cell'} and {f'the policy {policy}' if policy else 'no policy'}."
-    found = Explanation(f"{_summary(pod)}\n{has}", policy, cell, node)
+    has = f"{f'the cell {cell}' if cell else 'no cell'} and {f'the policy {policy}' if policy else 'no policy'}"
+    found = Explanation(f"{_summary(pod)}\nThe pod has {has}.", policy, cell, node)
     found.nodes = ordered(_before_tas(pod, one, found.cell) for one in kubectl.objects([("v1", "Node")]))
     if found.cell and not any(key.endswith(f"/{found.cell}") for key in map_at(pod, "spec", "nodeSelector")):
         found.problems.append(
-            f"The pod has the label of the cell {found.cell}, and not its node selector. Create the pod again, or add "
-            "the cell's component from rendered/cells to its manifest."
+            f"The pod has the label of the cell {found.cell}, but not the cell's node selector. Create the pod "
+            "again, or add the cell's component from rendered/cells to its manifest."
         )
     if (found.policy or _asks_for_tas(pod)) and (fault := _wrong_scheduler(kubectl, pod)):
         found.problems.append(fault)
         for verdict in found.nodes if _asks_for_tas(pod, more_than=0) else ():
-            verdict.rule_out(f"It does not have the resource {_RESOURCE}, which only the second scheduler ignores.")
+            verdict.rule_out(
+                f"The node does not have the resource {_RESOURCE}, which only the second scheduler ignores."
+            )
     elif _asks_for_tas(pod):
         _with_tas(kubectl, namespace, found, waits_for_tas=waits_for_tas)
     elif found.policy:
@@ -54,7 +56,10 @@ def explain_pod(kubectl: Kubectl, namespace: str, name: str, *, waits_for_tas: b
 
 def _summary(pod: Obj) -> str:
     if node := dig(pod, "spec", "nodeName"):
-        return f"The pod is on the node {node}. It was placed by the values of that time, and these are today's."
+        return (
+            f"The pod is on the node {node}. The values below are current, "
+            "and may differ from those by which the pod was placed."
+        )
     said = message_of(condition(pod, "PodScheduled"))
     return (
         f"The pod is Pending. The scheduler says: {said}"
@@ -71,7 +76,7 @@ def _asks_for_tas(pod: Obj, more_than: int = -1) -> bool:
 
 
 def _wrong_scheduler(kubectl: Kubectl, pod: Obj) -> str:
-    """Where TAS runs with a second scheduler, only that one asks it."""
+    """Return what is wrong with the pod's scheduler, if anything. A second scheduler is the only one to ask TAS."""
     found = kubectl.objects([("apps/v1", "Deployment")], "", f"--field-selector=metadata.name={_SECOND_SCHEDULER}")
     if dig(pod, "spec", "schedulerName") != _SECOND_SCHEDULER:
         return f"The pod's scheduler does not ask TAS. Set its schedulerName to {_SECOND_SCHEDULER}." if found else ""
@@ -91,18 +96,18 @@ def _before_tas(pod: Obj, node: Obj, cell: str | None) -> Verdict:
     unmet = [sorted(one for one in term if not one.admits(labels.get(one.key))) for term in selectors.node_terms(spec)]
     for one in min(unmet, key=lambda requirements: (len(requirements), str(requirements))):
         if cell and one.key.endswith(f"/{cell}"):
-            verdict.rule_out(f"It is not in the cell {cell}.")
+            verdict.rule_out(f"The node is not in the cell {cell}.")
         else:
             has = f"the label {one.key}={labels[one.key]}" if one.key in labels else f"no label {one.key}"
             wanted = " ".join([one.key, one.operator, *sorted(one.values)])
-            verdict.rule_out(f"It has {has}, and the pod wants: {wanted}.")
+            verdict.rule_out(f"The node has {has}, and the pod wants: {wanted}.")
     taints = [Taint(one["key"], one.get("value", ""), one["effect"]) for one in maps_at(node, "spec", "taints")]
     taints += (
         [Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")] if dig(node, "spec", "unschedulable") else []
     )
     for taint in dict.fromkeys(taints):
         if taint.effect != "PreferNoSchedule" and not taint.is_tolerated_by(spec):
-            verdict.rule_out(f"The pod does not tolerate its taint {taint}.")
+            verdict.rule_out(f"The pod does not tolerate the node's taint {taint}.")
     return verdict
 
 
@@ -119,9 +124,9 @@ def _with_tas(kubectl: Kubectl, namespace: str, found: Explanation, *, waits_for
 
 
 def _breaks(kubectl: Kubectl, namespace: str, name: str | None, policy: Obj | None) -> Iterator[tuple[str, str]]:
-    """Each reason for which TAS does not answer, and what to do about it."""
+    """Yield each reason why TAS does not answer, and what to do about it."""
     if not name:
-        yield f"The pod asks for {_RESOURCE}, and names no policy.", f"Give it the label {_POLICY_LABEL}."
+        yield f"The pod asks for {_RESOURCE}, and names no policy.", f"Give the pod the label {_POLICY_LABEL}."
     elif not policy:
         yield (
             f"The namespace {namespace} has no policy {name}.",
@@ -139,12 +144,14 @@ def _values(kubectl: Kubectl, metric: str, problems: list[str]) -> dict[str, Dec
     except NotServedError as error:
         if "NotFound" not in str(error):
             problems.append(
-                f"The metrics adapter does not answer for {metric}. {stale} Read its log, and that of Prometheus."
+                f"The metrics adapter does not answer for {metric}. "
+                f"{stale} Read the logs of the adapter and of Prometheus."
             )
             return {}
         items = []
     if not items:
         problems.append(
-            f"No node reports the metric {metric}. {stale} Check its exporter and its query, or give it a default."
+            f"No node reports the metric {metric}. {stale} Check the metric's exporter and query, "
+            "or give the metric a default."
         )
     return {item["describedObject"]["name"]: Quantity(item["value"]).amount for item in items}

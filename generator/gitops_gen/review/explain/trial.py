@@ -1,4 +1,4 @@
-"""A policy on made-up values, offline."""
+"""An offline trial of a policy on made-up metric values."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ _LARGEST = 9e15  # the adapter gives thousandths, in 64 bits
 
 
 def try_policy(build: Build, name: str, file: Path) -> Explanation:
-    """The policy is the rendered one, after any patch."""
+    """Judge the nodes in `file` by the policy `name`, as it is rendered after any patch."""
     policies = {one.identity.name: one.body for one in build.manifests("workload") if one.identity.kind == "TASPolicy"}
     if name not in policies:
-        hint = did_you_mean(name, policies) if policies else "add one to telemetry.policies"
+        hint = did_you_mean(name, policies) if policies else "Add a policy to telemetry.policies."
         raise InputError(Problem(f"--policy: this cluster has no policy called {name}", hint=hint))
     written, metrics = yamlio.read_mapping_file(file, str(file)), build.config.keys["telemetry"]["metrics"]
     raise_if_any(_problems(written, {*metrics, *metrics_of(policies[name])}))
@@ -31,7 +31,7 @@ def try_policy(build: Build, name: str, file: Path) -> Explanation:
         defaults = {metric: keys["default"] for metric, keys in metrics.items() if keys["default"] is not None}
         reported = {metric: float(one.text) for metric, one in given.fields.items() if not one.is_null}
         for metric, value in (defaults | reported).items():
-            values[metric][node] = Decimal(int(value * 1000)) / 1000  # as the adapter cuts it
+            values[metric][node] = Decimal(int(value * 1000)) / 1000  # the adapter truncates to thousandths
     nodes = judge(policies[name], values, map(Verdict, written.fields))
     eligible = [node for node in nodes if node.eligible]
     if not eligible:
@@ -44,17 +44,20 @@ def try_policy(build: Build, name: str, file: Path) -> Explanation:
 
 
 def _problems(written: Node, known: set[str]) -> Iterator[Problem]:
-    example = "write a line for each node, as in: node-1: {load: 40}"
+    example = "Write a line for each node, as in: node-1: {load: 40}"
     if not written.fields:
         yield written.problem("this file names no node", example)
     for given in written.fields.values():
         if not (given.is_null or isinstance(given.value, dict)):
-            yield given.problem("expected the node's metrics and their values", example)
+            yield given.problem("this node must have a map of metrics to their values", example)
         for metric, value in given.fields.items():
             if metric not in known:
                 yield value.problem(f"this cluster has no metric called {metric}", did_you_mean(metric, known))
             elif not (value.is_null or _is_number(value.text)):
-                yield value.problem("expected a number", "write it as the metric gives it after its scale, as in 81.5")
+                yield value.problem(
+                    "this value must be a number",
+                    "Write the value that the metric has after its scale is applied, as in 81.5.",
+                )
 
 
 def _is_number(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""The add-ons that are on, and those that are on offer."""
+"""The list of the add-ons that are enabled, and of those that could be."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Listed:
     namespace: str
     delivery: str
     description: str
-    unavailable: str  # why this cluster cannot have it
+    unavailable: str  # why this cluster cannot have the add-on
 
 
 def listed_addons(spec: ClusterSpec) -> list[Listed]:

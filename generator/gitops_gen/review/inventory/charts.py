@@ -17,8 +17,8 @@ class Remote:
     addon: str
     name: str
     version: str
-    source: str  # in a registry the chart's own address, and otherwise that of its repository
-    target: str  # the same, in the mirror if there is one
+    source: str  # the chart's own address if it is in an OCI registry, and otherwise its repository's address
+    target: str  # the same address in the mirror, if there is a mirror
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Age:
     addon: str
     name: str
     version: str
-    recommended: str | None  # what gitops-gen has for the cluster's minor
-    latest: str | None  # what the repository has
+    recommended: str | None  # the version that gitops-gen has for the cluster's Kubernetes minor
+    latest: str | None  # the newest version in the chart's repository
     outdated: bool
 
 
@@ -46,7 +46,7 @@ def remote_charts(spec: ClusterSpec) -> list[Remote]:
 
 
 def ages(spec: ClusterSpec) -> tuple[list[Age], list[Problem]]:
-    """A repository that does not answer gives a problem, and the others are still asked."""
+    """Return the age of each remote chart, and a problem for each repository that does not answer."""
     charts = _charts(spec)
     asked = {addon: (fetched_from(spec.config, chart), chart.name) for addon, chart in charts.items()}
     questions = sorted({*asked.values()})

@@ -13,7 +13,8 @@ from gitops_gen.support.kube.cluster_api import file_contents, kubeadm_spec
 from gitops_gen.support.kube.images import Reference, images_in, images_in_file
 from gitops_gen.support.kube.objects import Obj, dig, map_at
 
-_TEMPLATE = "_images.yaml.j2"  # of an add-on or a provider: `images` that no object names, and what stays `unknown`
+# In this template, an add-on or a provider lists the `images` that no object names, and says what stays `unknown`.
+_TEMPLATE = "_images.yaml.j2"
 _OF_KUBERNETES = ("kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler")
 _REGISTRY = "registry.k8s.io"
 
@@ -80,13 +81,13 @@ def _add_of_kubeadm(found: Images, config: Config, cluster: Obj) -> None:
             found.add([f"{written.get('imageRepository') or repository}/{name}:{tag}"])
     if not (since := known.text_at(minor, "since")) or version.patch < int(since):
         found.notes.append(
-            f"kubeadm {version} may ask for other tags of etcd, CoreDNS and pause than are known here. "
+            f"kubeadm {version} may ask for other tags of etcd, CoreDNS and pause than gitops-gen knows. "
             "Run kubeadm config images list on a machine of that version."
         )
 
 
 def copies(config: Config, images: set[Reference]) -> Iterator[tuple[str, str]]:
-    """Each image's source, and its target in the mirror. skopeo takes a tag or a digest, and never both."""
+    """Yield each image's source, and its target in the mirror. skopeo takes a tag or a digest, but never both."""
     prefix = mirror_prefix(config)
     for image in sorted(images, key=str):
         source = image._replace(repository=image.repository.removeprefix(prefix))

@@ -1,4 +1,4 @@
-"""Whether the folders that a cluster takes from git have newer tags."""
+"""The search for newer tags of the folders that a cluster takes from git."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class SourceAge:
 
 
 def source_ages(written: Node) -> tuple[list[SourceAge], list[Problem]]:
-    """A repository that does not answer gives a problem, and the others are still asked."""
+    """Return the age of each git source, and a problem for each repository that does not answer."""
     found, problems, tags = [], list[Problem](), dict[str, list[str]]()
     for source in git_sources(written):
         try:
@@ -37,7 +37,7 @@ def source_ages(written: Node) -> tuple[list[SourceAge], list[Problem]]:
 
 
 def _newest(ref: str, tags: list[str]) -> str | None:
-    """Among the releases whose tags start as `ref` does, since one repository can number several things."""
+    """Return the newest release whose tag starts as `ref` does, since one repository can number several things."""
     if not (newest := _VERSIONED.fullmatch(ref)):
         return None
     for tag in filter(None, map(_VERSIONED.fullmatch, tags)):

@@ -1,1 +1,1 @@
-"""Questions to a running cluster. Nothing here writes to one."""
+"""The commands that read from a running cluster. None of them writes to a cluster."""

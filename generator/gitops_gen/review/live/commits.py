@@ -31,7 +31,7 @@ class Commits:
         return git.work_tree(self.root)
 
     def at(self, ref: str) -> Files | None:
-        """Nothing if this clone lacks the commit."""
+        """Return the output at the commit `ref`, or None if this clone lacks the commit."""
         if self.top and ref not in self._known:
             base = Base(self.top, ref)
             try:
@@ -41,7 +41,7 @@ class Commits:
         return self._known.get(ref)
 
     def is_as_on_disk(self, ref: str) -> bool:
-        """A commit that changed only other folders of the git repository has the same output."""
+        """Return whether the commit has the output that is on disk, whatever it changed in other folders."""
         return _digests(self.at(ref) or {}) == _digests(self.on_disk)
 
 

@@ -21,7 +21,7 @@ _DEPLOYMENT = ("apps/v1", "Deployment")
 _STATEFUL_SET = ("apps/v1", "StatefulSet")
 _PROVIDER = "cluster.x-k8s.io/provider"
 _OLDEST_KUBERNETES = (1, 32, 0)
-# By the label that clusterctl gives each manager: whether it needs the gate ClusterTopology.
+# By the label that clusterctl gives each manager: whether the manager needs the gate ClusterTopology.
 _MANAGERS = {"cluster-api": True, "bootstrap-kubeadm": False, "control-plane-kubeadm": True}
 _PARTS = {
     "argocd": ("application-controller", "repo-server"),
@@ -36,7 +36,10 @@ def examine_live(generated: Generated, kubectl: Kubectl) -> Iterator[Diagnosis]:
     if config.names.kubeconfig_secret:
         yield _of_version("Kubernetes", version, _OLDEST_KUBERNETES if config.origin == "generated" else (0,))
     elif _numbers(version)[:2] != config.version[:2]:
-        detail = f"It is {version}, and the add-ons are rendered for {config.version}. Set kubernetesVersion to it."
+        detail = (
+            f"The cluster runs {version}, but the add-ons are rendered for {config.version}. "
+            "Set kubernetesVersion to the cluster's version."
+        )
         yield Diagnosis("problem", "Kubernetes", detail)
     else:
         yield Diagnosis("ok", "Kubernetes", version)
@@ -48,17 +51,26 @@ def examine_live(generated: Generated, kubectl: Kubectl) -> Iterator[Diagnosis]:
     for secret in needed_secrets(generated.build):
         subject, place = f"Secret {secret.name}", f"in the namespace {secret.namespace}"
         if secret.cluster == "workload" and config.names.kubeconfig_secret:
-            yield Diagnosis("later", subject, f"Create it {place} of the cluster itself. It was not looked for.")
+            yield Diagnosis(
+                "later",
+                subject,
+                f"Create the Secret {place} of the workload cluster. gitops-gen did not look for it there.",
+            )
         elif kubectl.has_secret(secret.namespace, secret.name):
-            yield Diagnosis("ok", subject, f"It exists {place}. Its keys were not read.")
+            yield Diagnosis("ok", subject, f"The Secret exists {place}. gitops-gen did not read its keys.")
         else:
             yield Diagnosis(
-                "problem", subject, f"It is not {place}. For the command that creates it, run: gitops-gen show secrets"
+                "problem",
+                subject,
+                f"The Secret is not {place}. For the command that creates it, run: gitops-gen show secrets",
             )
 
 
 def _of_cluster_api(config: Config, kubectl: Kubectl, *, has_class: bool) -> Iterator[Diagnosis]:
-    """An imported cluster runs on the versions that are there, so only a generated one needs certain ones."""
+    """Diagnose Cluster API's managers.
+
+    Only a generated cluster needs minimum versions: an imported one already runs.
+    """
     deployments = kubectl.objects([_DEPLOYMENT], "", f"--selector={_PROVIDER}")
     managers = {labels_of(one)[_PROVIDER]: one for one in deployments if _is_manager(one)}
     is_generated, clusterctl = config.origin == "generated", config.provider_facts["clusterctl"] or ""
@@ -73,7 +85,7 @@ def _of_cluster_api(config: Config, kubectl: Kubectl, *, has_class: bool) -> Ite
 
 
 def _is_manager(deployment: Obj) -> bool:
-    """A provider may bring helpers with the same label, as azure does."""
+    """Return whether the Deployment is a provider's manager. azure, for one, has a helper with the same label."""
     return "operator" not in deployment["metadata"]["name"]
 
 
@@ -86,11 +98,15 @@ def _of_version(subject: str, version: str, oldest: tuple[int, ...]) -> Diagnosi
     wanted = ".".join(map(str, oldest))
     if not (found := _numbers(version)):
         return Diagnosis(
-            "unknown", subject, f"It runs, and does not show its version. Check that it is {wanted} or later."
+            "unknown",
+            subject,
+            f"{subject} runs, but does not show its version. Check that the version is {wanted} or later.",
         )
     if found < oldest:
         return Diagnosis(
-            "problem", subject, f"It is {version}, and this repository needs {wanted} or later. Upgrade it."
+            "problem",
+            subject,
+            f"The version is {version}, but this repository needs {wanted} or later. Upgrade {subject}.",
         )
     return Diagnosis("ok", subject, version)
 
@@ -117,9 +133,12 @@ def _of_manager(
     name: str, found: Obj | None, oldest: tuple[int, ...], install: str, *, needs_gate: bool = False
 ) -> Diagnosis:
     if not found:
-        return Diagnosis("problem", name, f"It is not installed. Run: {install}")
+        return Diagnosis("problem", name, f"This provider is not installed. Run: {install}")
     if needs_gate and not any("ClusterTopology=true" in word for word in texts_at(_container(found), "args")):
-        detail = "It would refuse the ClusterClass. Add ClusterTopology=true to the --feature-gates of its Deployment."
+        detail = (
+            "This provider would refuse the ClusterClass. "
+            "Add ClusterTopology=true to the --feature-gates of its Deployment."
+        )
         return Diagnosis("problem", name, detail)
     return Diagnosis("problem", name, fault) if (fault := _fault(found)) else _of_version(name, _tag(found), oldest)
 
@@ -131,15 +150,19 @@ def _of_engine(config: Config, kubectl: Kubectl) -> Iterator[Diagnosis]:
         subject = f"{engine} {part}"
         if not (found := next((one for one in workloads if one["metadata"]["name"].endswith(part)), None)):
             detail = (
-                f"It is not in the namespace {namespace}. Install {CONTROLLERS[engine].title}, or set gitops.namespace."
+                f"This component is not in the namespace {namespace}. Install {CONTROLLERS[engine].title}, "
+                "or set gitops.namespace."
             )
             yield Diagnosis("problem", subject, detail)
         elif fault := _fault(found):
             yield Diagnosis("problem", subject, fault)
         elif _refuses_other_namespaces(found) and config.keys["gitops"]["crossNamespaceRefs"]:
-            detail = "It refuses sources of other namespaces. Set gitops.crossNamespaceRefs: false, and render."
+            detail = (
+                "This controller refuses sources in other namespaces. Set gitops.crossNamespaceRefs to false, "
+                "and render."
+            )
             yield Diagnosis("problem", subject, detail)
-        else:  # Flux's controllers have versions of their own, and a label has that of the whole.
+        else:  # Flux's controllers have versions of their own, so the version of Flux comes from a label.
             version = _tag(found) if engine == "argocd" else labels_of(found).get("app.kubernetes.io/version", "")
             yield _of_version(subject, str(version), _OLDEST_ENGINE[engine])
 
@@ -164,7 +187,10 @@ def _of_kinds(bodies: list[Obj], kubectl: Kubectl) -> Iterator[Diagnosis]:
         lacking += [f"{', '.join(sorted(kinds - served))} as {api_version}"] if kinds - served else []
     for kinds_text in lacking:
         yield Diagnosis(
-            "problem", "kinds", f"The cluster does not serve {kinds_text}. Install or upgrade what defines that."
+            "problem",
+            "kinds",
+            f"The cluster does not serve {kinds_text}. "
+            "Install or upgrade the provider or program that defines those kinds.",
         )
     if not lacking:
         yield Diagnosis("ok", "kinds", "The cluster serves every kind that is applied to it.")

@@ -1,7 +1,7 @@
-"""The base of a plan, made from what runs.
+"""The base of `plan --live`, made from the objects that run.
 
-The management cluster shows its own objects. What goes to the workload cluster is taken from the commit that the engine
-has applied.
+The management cluster's objects are read from that cluster. The workload cluster's objects are taken from the commit
+that the engine has applied.
 """
 
 from __future__ import annotations
@@ -32,23 +32,23 @@ def management_objects(state: State) -> dict[Identity, Placed]:
 
 
 def anchor_of(state: State) -> Identity:
-    """The object without which nothing of the repository runs: the Cluster, or else the engine's root."""
+    """Return the object without which nothing of the repository runs: the Cluster, or else the engine's root."""
     if state.machines and state.machines.has_cluster:
         return identity(state.machines.cluster)
     if not (state.lock.engine in CONTROLLERS and (bootstrap := state.snapshot.folder(BOOTSTRAP))):
-        message = "this repository has neither a Cluster nor an engine, so nothing reports on it"
-        raise InputError(Problem(message, hint="see what is installed with: helm list --all-namespaces"))
+        message = "this repository has neither a Cluster nor an engine, so no object reports its status"
+        raise InputError(Problem(message, hint="To see what is installed, run: helm list --all-namespaces"))
     return bootstrap.manifests[-1].identity
 
 
 def before_of(source: Source, commits: Commits, files: Files) -> Before:
-    """`files` are the fresh render."""
+    """Return the base with which to compare `files`, the fresh render."""
     new = State.of(files)
     last = commits.at("HEAD") or commits.on_disk
     bodies = [*new.bodies("management"), *State.of(last).bodies("management")]
     seen = source.read(wanted_for(bodies))
     if (anchor := anchor_of(new)) not in seen.objects:
-        return Before({}, check=f"Check that {source.title} is the right place: it has no {anchor}.")
+        return Before({}, check=f"Check that {source.title} is the right place to look, because it has no {anchor}.")
     applied = _applied_commit(seen, new)
     synced = commits.at(applied) if applied else None
     old = State.of(synced or last)
@@ -58,12 +58,12 @@ def before_of(source: Source, commits: Commits, files: Files) -> Before:
     notes = [f"the engine is at the commit {applied[:8]}, which this clone lacks"] if applied and not synced else []
     if unread := sorted(seen.unread & {body["kind"] for body in bodies} - {"Secret"}):
         notes.append(f"{source.title} has no {', '.join(unread)}")
-    note = f"{' and '.join(notes)}, so what it does not show is taken from the last commit" if notes else ""
+    note = f"Because {' and '.join(notes)}, this plan takes the missing objects from the last commit." if notes else ""
     return Before(kept | same | dict(_folders(objects, old, new)), note, doubts)
 
 
 def _applied_commit(seen: Seen, state: State) -> str:
-    """Nothing while the engine's objects are at different commits."""
+    """Return the commit that the engine has applied, or an empty string while its objects are at different commits."""
     controller = CONTROLLERS.get(state.lock.engine)
     live = [seen.objects[name] for name in management_objects(state) if name in seen.objects]
     found = {progress.commit for obj in live if controller and (progress := controller.progress_of(obj))} - {""}
@@ -71,7 +71,7 @@ def _applied_commit(seen: Seen, state: State) -> str:
 
 
 def _running(seen: Seen, old: State, new: State) -> tuple[dict[Identity, Placed], str]:
-    """The live objects, and what a reviewer must check because git has never had some of them."""
+    """Return the live objects, and what a reviewer must check because git has never had some of them."""
     was, wanted = management_objects(old), management_objects(new)
     found: dict[Identity, Placed] = {}
     for name, placed in (was | wanted).items():
@@ -91,7 +91,7 @@ def _running(seen: Seen, old: State, new: State) -> tuple[dict[Identity, Placed]
 
 
 def _named_templates(seen: Seen, found: dict[Identity, Placed]) -> list[Obj]:
-    """The live templates that the objects name, and that are not among them yet."""
+    """Return the live templates that the objects in `found` name, and that are not in `found` yet."""
     names = {(name.namespace, text) for name, one in found.items() for text in strings(one.body.get("spec"))}
     return [
         obj
@@ -101,7 +101,10 @@ def _named_templates(seen: Seen, found: dict[Identity, Placed]) -> list[Obj]:
 
 
 def _folders(objects: dict[Identity, Placed], old: State, new: State) -> Iterator[tuple[str, bytes]]:
-    """A folder that runs as it is rendered gets the same bytes, so that a plan finds no changed file."""
+    """Yield the files that hold the live objects.
+
+    A folder that runs as it is rendered gets the same bytes, so that a plan finds no changed file.
+    """
     for path, folder in {one.path: one for state in (old, new) for one in state.snapshot.folders}.items():
         if not f"{path}/".startswith(_SHOWN):
             continue

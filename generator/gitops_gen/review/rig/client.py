@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from gitops_gen.support.kube.objects import Obj, dig, identity, maps_at, texts_at, with_metadata
 
-_CRD_CLEANUP = "customresourcecleanup.apiextensions.k8s.io"  # the API server lifts this one itself
+_CRD_CLEANUP = "customresourcecleanup.apiextensions.k8s.io"  # the API server removes this finalizer itself
 
 
 class ApiError(Exception):
@@ -80,12 +80,12 @@ class Client:
         return self.path(obj["apiVersion"], *identity(obj)[1:])
 
     def get(self, api_version: str, kind: str, namespace: str = "", name: str = "") -> Any:
-        """One object, or without a name the list of them."""
+        """Return one object or, without a name, the list of all objects of the kind."""
         answer = self.request("GET", self.path(api_version, kind, namespace, name))
         return answer if name else [{"apiVersion": api_version, "kind": kind} | item for item in answer["items"]]
 
     def apply(self, obj: Obj, *, dry_run: bool = False) -> Any:
-        """Server-side and strict, as the engines apply."""
+        """Apply the object server-side and with strict validation, as the engines do."""
         query = "?fieldManager=gitops-gen&force=true&fieldValidation=Strict" + ("&dryRun=All" if dry_run else "")
         return self.request("PATCH", self.path_of(obj) + query, obj, "application/apply-patch+yaml")
 
@@ -104,7 +104,7 @@ class Client:
         return self.request("PATCH", self.path_of(obj) + subresource, patch, "application/merge-patch+json")
 
     def delete(self, obj: Obj, seconds: float = 60) -> None:
-        """Delete an object, and wait until it is gone. No controller runs that would lift its finalizers."""
+        """Delete an object, and wait until it is gone. No controller runs that would remove its finalizers."""
         path, deadline = self.path_of(obj), time.monotonic() + seconds
         try:
             self.request("DELETE", f"{path}?propagationPolicy=Background&gracePeriodSeconds=0")
@@ -136,7 +136,7 @@ class Client:
             return False
 
     def kubeconfig(self, token: str = "") -> Obj:
-        """For another program, as the administrator or with another token."""
+        """Return a kubeconfig for another program, with the administrator's token or with `token`."""
         cluster = {
             "server": f"https://127.0.0.1:{self.port}",
             "certificate-authority-data": base64.b64encode(self.ca_file.read_bytes()).decode(),

@@ -23,12 +23,12 @@ ADDRESS = "192.0.2.1"  # reserved for documentation. kubeadm refuses loopback, a
 
 
 class KubeadmError(Exception):
-    """kubeadm refused the configuration. The text is its own."""
+    """kubeadm refused the configuration. The message is kubeadm's own."""
 
 
 def kubeadm_version() -> Version:
     if not (version := version_of(PINS["kubeadm"], programs.find("kubeadm"))):
-        raise HostError(Problem(f"{programs.find('kubeadm')} does not say its version"))
+        raise HostError(Problem(f"{programs.find('kubeadm')} does not report its version"))
     return version
 
 
@@ -63,7 +63,7 @@ class Machine:
         self._run([join, *(self.init_configuration() if is_control_plane else [])], "config", "validate")
 
     def static_pods(self) -> dict[str, Obj]:
-        """The pods that `kubeadm init` writes, by name."""
+        """Return the pods that `kubeadm init` writes, by name."""
         for phase in (("control-plane", "all"), ("etcd", "local")):
             self._run(self.init_configuration(), "init", "phase", *phase, "--dry-run")
         pods = [yamlio.load(path.read_bytes()) for path in sorted((self.disk / "dry-run").glob("*.yaml"))]
@@ -74,7 +74,7 @@ class Machine:
         return dict(yamlio.load((self.disk / "dry-run" / "config.yaml").read_bytes()))
 
     def init_configuration(self) -> list[Obj]:
-        """What Cluster API would hand to `kubeadm init`, for the nearest version that this kubeadm takes."""
+        """Return what Cluster API would give to `kubeadm init`, for the nearest version that this kubeadm accepts."""
         own = kubeadm_version()
         network = dig(self.cluster.cluster, "spec", "clusterNetwork")
         ranges = {f"{key[:-1]}Subnet": ",".join(texts_at(network, key, "cidrBlocks")) for key in ("pods", "services")}
@@ -125,7 +125,10 @@ def _kubeadm(folder: Path, documents: list[Obj], *arguments: str) -> None:
 
 
 def _in_kubeadms_words(data: Any) -> Any:
-    """Cluster API counts in `...Seconds` and `...Days` where kubeadm has durations. cloud-init fills in `{{ }}`."""
+    """Return Cluster API's configuration as kubeadm reads it.
+
+    Fields in `...Seconds` and `...Days` become durations, and a placeholder replaces each `{{ }}` of cloud-init.
+    """
     if isinstance(data, str):
         return re.sub(r"\{\{.*?\}\}", "node", data)
     if isinstance(data, list):

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 def free_port() -> int:
-    """One below the range from which the kernel hands out ports, so that no connection takes it meanwhile."""
+    """Return a free port below the kernel's ephemeral range, so that no connection takes it before it is used."""
     while True:
         port = 10_000 + secrets.randbelow(22_000)
         with contextlib.suppress(OSError), socket.socket() as probe:
@@ -57,7 +57,7 @@ class Rig:
         self._stack.__exit__(*failure)
 
     def start(self, argv: Argv, env: Environment | None = None) -> subprocess.Popen[bytes]:
-        """Run a server. Its output goes to `log_of` it."""
+        """Start a server, whose output `log_of` returns."""
         log = self.folder / f"{Path(argv[0]).name}-{next(self._numbers)}.log"
         try:
             with log.open("wb") as stream:
@@ -83,14 +83,14 @@ class Rig:
         process.wait()
 
     def forget_stopped(self) -> None:
-        """Go on after a server has exited."""
+        """Forget the servers that have exited, so that they do not end a later wait."""
         self._running = {process: log for process, log in self._running.items() if process.poll() is None}
 
     def log_of(self, process: subprocess.Popen[bytes]) -> str:
         return self._running[process].read_text(errors="replace")
 
     def wait_for(self, what: str, probe: Callable[[], T | None], seconds: float = 120) -> T:
-        """The first true answer of `probe`. A server that exits ends the wait."""
+        """Return the first true answer of `probe`. Raise HostError if a server exits or the time runs out."""
         deadline, failure = time.monotonic() + seconds, ""
         while time.monotonic() < deadline:
             for process, log in self._running.items():
@@ -104,10 +104,10 @@ class Rig:
             except (OSError, ApiError) as error:
                 failure = f": {error}"
             time.sleep(0.1)
-        raise HostError(Problem(f"gave up waiting for {what} after {seconds:g} s{failure}"))
+        raise HostError(Problem(f"gitops-gen gave up waiting for {what} after {seconds:g} s{failure}"))
 
     def api_servers(self, *flag_lists: Sequence[str]) -> list[Client]:
-        """An empty API server for each list of extra flags. They start side by side."""
+        """Start an empty API server for each list of extra flags, all at once, and return their clients."""
         clients = [self._api_server(flags) for flags in flag_lists]
         for client in clients:
             self.wait_for("kube-apiserver", client.is_ready)
@@ -117,7 +117,7 @@ class Rig:
         return self.api_servers(flags)[0]
 
     def etcd(self) -> str:
-        """The address of the one etcd, in which each API server has a prefix of its own."""
+        """Return the address of the shared etcd, starting it if need be. Each API server has its own prefix there."""
         if not self._etcd:
             self._etcd, peers = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
             urls = {
@@ -162,7 +162,7 @@ class Rig:
             "service-account-signing-key-file": signing_key,
             "service-cluster-ip-range": "10.128.0.0/12",
             "allow-privileged": "true",
-            "disable-admission-plugins": "ServiceAccount",  # no controller makes the default ones
+            "disable-admission-plugins": "ServiceAccount",  # no controller makes the default ServiceAccounts
         }
         given = {flag.partition("=")[0] for flag in extra}
         ours = [f"--{name}={value}" for name, value in flags.items() if f"--{name}" not in given]

@@ -1,4 +1,4 @@
-"""Where upstream publishes the CRDs that our output is checked against."""
+"""Where upstream publishes the CRDs against which the rendered output is checked."""
 
 from __future__ import annotations
 

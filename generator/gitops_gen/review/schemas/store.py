@@ -21,20 +21,20 @@ from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, unlisted
 from gitops_gen.support.paths import cache_dir
 
 SETTING = "GITOPS_GEN_CRDS"
-_WITHOUT_NETWORK = f"without a network, use: gitops-gen schemas pull --from DIR, or set {SETTING}"
+_WITHOUT_NETWORK = f"Without a network, set {SETTING} to a folder of CRDs, or run: gitops-gen schemas pull --from DIR"
 
 Crds = dict[tuple[str, str], Obj]  # by group and kind
 
 
 def available_crds() -> Crds:
-    """From the folder that GITOPS_GEN_CRDS names, or else what `pull` cached. There may be none."""
+    """Return the CRDs in the folder that GITOPS_GEN_CRDS names, or else those that `pull` cached, if any."""
     if folder := os.environ.get(SETTING):
         return _from_folder(Path(folder).absolute())
     return _parsed(read_entry(_pulled()) or b"[]")
 
 
 def fingerprint() -> str:
-    """It changes whenever `available_crds` may give something else."""
+    """Return a digest that changes whenever `available_crds` may return something else."""
     folder = os.environ.get(SETTING)
     files = sorted(Path(folder).rglob("*")) if folder else [_pulled()]
     return hashlib.sha256(b"|".join(path.read_bytes() for path in files if path.is_file())).hexdigest()
@@ -66,7 +66,7 @@ def _parsed(cached: bytes) -> Crds:
 
 
 def _pulled() -> Path:
-    """Its name changes with the pins, so a newer gitops-gen never checks against older CRDs."""
+    """Return the cache file of `pull`. Its name changes with the pins, so a newer gitops-gen never uses older CRDs."""
     return cache_dir() / "schemas" / f"pulled-{hashlib.sha256(' '.join(URLS).encode()).hexdigest()[:12]}"
 
 
@@ -81,14 +81,16 @@ def _from_folder(folder: Path) -> Crds:
         (path, content) for path, content in zip(files, contents, strict=True) if b"CustomResourceDefinition" in content
     )
     if not (crds := by_kind(obj for path, content in candidates for obj in yamlio.load_all(content, str(path)))):
-        raise InputError(Problem(f"there is no CRD file in {folder}", hint=f"check --from, or {SETTING}"))
+        raise InputError(
+            Problem(f"there is no CRD file in {folder}", hint=f"Check the folder that --from or {SETTING} names.")
+        )
     with contextlib.suppress(HostError):
         write_entry(memo, json.dumps(list(crds.values())).encode())
     return crds
 
 
 def _released(url: str) -> list[Obj]:
-    """The CRDs at `url`. It names a release, so it is downloaded once, and a pull that failed goes on from there."""
+    """Return the CRDs at `url`. It names a release, so it is downloaded only once, and a failed pull can resume."""
     memo = cache_dir() / "schemas" / "downloads" / hashlib.sha256(url.encode()).hexdigest()[:24]
     if cached := read_entry(memo):
         return list(by_kind(json.loads(cached)).values())
@@ -96,13 +98,15 @@ def _released(url: str) -> list[Obj]:
     with contextlib.suppress(InputError):
         crds += by_kind(yamlio.load_all(_download(url), url)).values()
     if not crds:
-        raise HostError(Problem(f"what {url} gave holds no CRD; a proxy may have answered", hint=_WITHOUT_NETWORK))
+        raise HostError(
+            Problem(f"the download from {url} holds no CRD, so a proxy may have answered", hint=_WITHOUT_NETWORK)
+        )
     write_entry(memo, json.dumps(crds).encode())
     return crds
 
 
 def _download(url: str, pauses: Sequence[float] = (1, 4)) -> bytes:
-    """A busy server or a broken transfer is tried again after each of `pauses`."""
+    """Return the content at `url`. If the server is busy or the transfer breaks, retry after each of `pauses`."""
     import http.client
     import urllib.error
     import urllib.request
@@ -117,13 +121,13 @@ def _download(url: str, pauses: Sequence[float] = (1, 4)) -> bytes:
         if not (
             pauses and (is_busy or isinstance(reason, ConnectionResetError | TimeoutError | http.client.IncompleteRead))
         ):
-            raise HostError(Problem(f"cannot download {url}: {reason}", hint=_WITHOUT_NETWORK)) from None
+            raise HostError(Problem(f"gitops-gen cannot download {url}: {reason}", hint=_WITHOUT_NETWORK)) from None
     time.sleep(pauses[0])
     return _download(url, pauses[1:])
 
 
 def _essentials(crd: Obj) -> Obj:
-    """A CRD with no conversion webhook, which no API server of ours could call, and with no prose."""
+    """Return the CRD without its descriptions, and without its conversion webhook, which `verify` could not call."""
     spec = {key: value for key, value in crd["spec"].items() if key != "conversion"}
     versions = [version | {"schema": _without_prose(version.get("schema"))} for version in maps_at(spec, "versions")]
     kept = {
@@ -149,7 +153,7 @@ def _without_prose(schema: Any) -> Any:
 
 
 def lacks_version(crds: Crds, body: Obj) -> bool:
-    """Whether there is a CRD of the object's kind, and that does not serve its version."""
+    """Return whether the object's kind has a CRD that does not serve the object's version."""
     group, _, version = body["apiVersion"].rpartition("/")
     listed = crds[group, body["kind"]]["spec"]["versions"] if (group, body["kind"]) in crds else None
     return listed is not None and not any(one["name"] == version and one["served"] for one in listed)

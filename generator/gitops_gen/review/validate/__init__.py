@@ -19,7 +19,7 @@ from gitops_gen.support import paths
 
 
 def examine(root: Path, generated: Generated, differences: list[Problem]) -> Report:
-    """What is on disk is what would be applied, so that is what is checked, up to date or not."""
+    """Check the output on disk, whether or not it is up to date, because that output is what would be applied."""
     config, snapshot = generated.build.config, Snapshot.on_disk(root)
     subject = replace(snapshot.subject, allowed_secrets=frozenset(config.keys["secrets"]["allow"]))
     hidden, problems = payloads.objects_not_shown(subject)
@@ -42,14 +42,17 @@ def examine(root: Path, generated: Generated, differences: list[Problem]) -> Rep
             kinds.check(manifest, snapshot.files[manifest.origin.file], source, report)
     report.unchecked = sorted(set(report.unchecked))
     if report.unchecked and not crds:
-        uncached = Problem("upstream's CRDs are not cached", hint="run: gitops-gen schemas pull")
+        uncached = Problem("upstream's CRDs are not cached", hint="Run: gitops-gen schemas pull")
         report.warnings += sift([uncached], config.source, "validate").to_tell
     report.note_unvendored(generated.build)
     return report
 
 
 def _of_another_release(source: Manifest, crds: Crds) -> str:
-    """An imported object keeps its API version, which the release of its provider that we know may not serve."""
+    """Return why an imported object cannot be checked, or an empty string if it can.
+
+    An imported object keeps its API version, which the provider release that gitops-gen knows may not serve.
+    """
     body = source.body
     if source.origin.file.startswith(f"{paths.IMPORTED}/") and lacks_version(crds, body):
         return f"{body['kind']} ({body['apiVersion']}): the CRD that gitops-gen has does not serve this version"

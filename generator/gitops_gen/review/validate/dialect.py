@@ -1,4 +1,4 @@
-"""Where the API server reads a CRD's schema differently than JSON Schema does."""
+"""The translation of a CRD's schema into JSON Schema, where the API server reads it differently."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ class Translation:
     skipped: list[str] = field(default_factory=list)  # the patterns that cannot be evaluated
 
     def of(self, schema: Any) -> Any:
-        """`schema` as JSON Schema. It accepts more than the API server where a pattern is skipped, and never less."""
+        """Return `schema` as JSON Schema.
+
+        It accepts more than the API server if a pattern is skipped, and never less.
+        """
         if isinstance(schema, list):
             return [self.of(part) for part in schema]
         if not isinstance(schema, dict):

@@ -1,4 +1,4 @@
-"""Whether every path, project, source and dependency that an engine's object names is there."""
+"""A check that every path, project, source and dependency that an engine's object names is rendered."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ def dangling_references(snapshot: Snapshot, path_in_git: str) -> Iterator[Proble
         spec = manifest.body.get("spec")
         for source in (spec, dig(spec, "source"), *maps_at(spec, "sources")):
             if (path := dig(source, "path")) and posixpath.normpath(str(path)) not in folders:
-                yield manifest.problem(f"it syncs {path}, where there is no kustomization")
+                yield manifest.problem(f"this object syncs {path}, where there is no kustomization")
         references = (found for one in CONTROLLERS.values() for found in one.references(manifest.body))
         for kind, reference in references:
             namespace = reference.get("namespace") or manifest.identity.namespace
             if (kind, namespace, str(reference.get("name"))) not in present:
                 yield manifest.problem(
-                    f"it refers to the {kind} {namespace}/{reference.get('name')}, which is not rendered"
+                    f"this object refers to the {kind} {namespace}/{reference.get('name')}, which is not rendered"
                 )

@@ -20,7 +20,7 @@ from gitops_gen.support.kube.schema import Fault, faults, validator_for
 from gitops_gen.support.kube.version import Version
 
 _METADATA = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
-# Kinds of these were all gone before the oldest version that we have definitions for.
+# These API versions were removed before the oldest Kubernetes for which gitops-gen has definitions.
 _LONG_GONE = (
     *("extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1", "autoscaling/v2beta1"),
     *(
@@ -43,13 +43,13 @@ class Kinds:
         self._minor = definitions.nearest_minor(version)
         self._crds = crds | by_kind(objects)
         self._compiled: dict[tuple[str, str], _Custom | None] = {}  # by apiVersion and kind
-        self._documents: dict[str, yamlio.Node] = {}  # by file, for those with a problem
+        self._documents: dict[str, yamlio.Node] = {}  # by file, only for the files that have a problem
 
     def check(self, manifest: Manifest, content: bytes, source: Manifest | None, report: Report) -> None:
-        """`content` is the manifest's file, and `source` says what it was rendered from."""
+        """Add the manifest's faults to `report`. `content` is its file, and `source` says what it was rendered from."""
         body, group_kind = manifest.body, manifest.identity[:2]
         if manifest.verbatim is not None:
-            report.unchecked.append(f"{manifest.identity}: it is encrypted")
+            report.unchecked.append(f"{manifest.identity}: the object is encrypted")
             return
         if name := definitions.served_kinds(self._minor).get((body["apiVersion"], body["kind"])):
             found = list(faults(*_built_in(self._minor, name), body))
@@ -75,16 +75,16 @@ class Kinds:
             return [
                 Fault(
                     ("apiVersion",),
-                    f"its CRD does not serve {body['apiVersion']}",
-                    f"use {' or '.join(map(str, served))}",
+                    f"the CRD of this kind does not serve {body['apiVersion']}",
+                    f"Use {' or '.join(map(str, served))}.",
                 )
             ]
         if (key := (body["apiVersion"], body["kind"])) not in self._compiled:
             self._compiled[key] = compiled = _custom(json.dumps(map_at(version, "schema", "openAPIV3Schema")))
             for pattern in compiled.translation.skipped if compiled else ():
-                report.unchecked.append(f"{key[1]} ({key[0]}): the pattern {pattern} cannot be evaluated here")
+                report.unchecked.append(f"{key[1]} ({key[0]}): the pattern {pattern} cannot be evaluated by gitops-gen")
         if not (compiled := self._compiled[key]):
-            return [Fault(("kind",), "the schema in its CRD is not valid")]
+            return [Fault(("kind",), "the schema in the CRD of this kind is not valid")]
         own = faults(compiled.validator, compiled.schema, body, compiled.translation.originals)
         in_metadata = faults(*_built_in(self._minor, _METADATA), body["metadata"])
         return [*own, *(fault._replace(path=("metadata", *fault.path)) for fault in in_metadata)]
@@ -93,7 +93,7 @@ class Kinds:
         api_version, kind = body["apiVersion"], body["kind"]
         served = definitions.served_kinds(self._minor)
         instead = sorted(version for version, other in served if other == kind)
-        hint = f"use {' or '.join(instead)}" if instead else ""
+        hint = f"Use {' or '.join(instead)}." if instead else ""
         minors = definitions.minors_serving(api_version, kind)
         if api_version in _LONG_GONE or (minors and minors[-1] < self._minor):
             return Fault(("apiVersion",), f"Kubernetes 1.{self._minor} no longer serves {kind} in {api_version}", hint)
@@ -123,10 +123,10 @@ def _custom(openapi: str) -> _Custom | None:
 
 
 def _located(fault: Fault, manifest: Manifest, node: yamlio.Node, source: Manifest | None) -> Problem:
-    """At the field's line in the rendered file, with the user's own file named in the hint."""
+    """Return the fault as a problem at the field's line in the rendered file. The hint names the user's own file."""
     if node.text_at("kind") != manifest.body["kind"] or node.text_at("metadata", "name") != manifest.identity.name:
-        node = yamlio.Node({}, node.at)  # it is inside a payload
+        node = yamlio.Node({}, node.at)  # the object is inside a ClusterResourceSet's ConfigMap
     problem = node.problem(fault.message, fault.hint, fault.path)
     origin = (source.patched_by or source.origin) if source else None
-    hints = [problem.hint, f"it comes from {origin}" if origin and not origin.file.startswith("<") else ""]
+    hints = [problem.hint, f"The object comes from {origin}." if origin and not origin.file.startswith("<") else ""]
     return replace(problem, key=f"{manifest.identity}: {problem.key}", hint="\n".join(filter(None, hints)))

@@ -1,4 +1,4 @@
-"""Looking inside the ConfigMaps of ClusterResourceSets."""
+"""Checks of the objects inside the ConfigMaps of ClusterResourceSets."""
 
 from __future__ import annotations
 
@@ -8,11 +8,14 @@ from gitops_gen.state.subject import Subject
 from gitops_gen.support import yamlio
 from gitops_gen.support.kube.objects import identity, malformed, map_at, maps_at
 
-_SHORTEST_VALUE = 32  # Cluster API fails on less
+_SHORTEST_VALUE = 32  # bytes. Cluster API fails on a shorter value
 
 
 def objects_not_shown(subject: Subject) -> tuple[list[Manifest], list[Problem]]:
-    """The objects in payloads that rendered/workload does not hold as they are: ours are copies of those."""
+    """Return the objects in the ConfigMaps that differ from rendered/workload, and the problems of the ConfigMaps.
+
+    The ConfigMaps that gitops-gen writes hold only copies of the objects in rendered/workload.
+    """
     referenced = {
         ("", "ConfigMap", crs.identity.namespace, str(resource.get("name")))
         for crs in subject.cluster_api("ClusterResourceSet")
@@ -25,15 +28,20 @@ def objects_not_shown(subject: Subject) -> tuple[list[Manifest], list[Problem]]:
             try:
                 documents = yamlio.load_all(str(text))
             except InputError as error:
-                problems.append(payload.problem(f"in {key}: {error.problems[0].message}"))
+                problems.append(payload.problem(f"the key {key} does not hold valid YAML: {error.problems[0].message}"))
                 continue
             if len(str(text)) < _SHORTEST_VALUE:
                 problems.append(
-                    payload.problem(f"{key} is under {_SHORTEST_VALUE} bytes, which fails the whole payload")
+                    payload.problem(
+                        f"the key {key} holds under {_SHORTEST_VALUE} bytes, "
+                        "so Cluster API fails on the whole ConfigMap"
+                    )
                 )
             for body in documents:
                 if reason := malformed(body):
-                    problems.append(payload.problem(f"{key} holds something that is not an object: {reason}"))
+                    problems.append(
+                        payload.problem(f"the key {key} holds a document that is not a Kubernetes object: {reason}")
+                    )
                 elif in_git.get(identity(body)) != body:
                     found.append(Manifest(body, payload.origin))
     return found, problems

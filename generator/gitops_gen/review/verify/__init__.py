@@ -29,7 +29,10 @@ _progress = logging.getLogger("gitops_gen").info
 
 
 def verify(root: Path, generated: Generated, differences: list[Problem], base: str | None = None) -> Report:
-    """With `base`, a commit, the API servers get its output first, and so judge the change as an update."""
+    """Judge the output on disk.
+
+    If `base` names a commit, the API servers get that commit's output first, and so judge the change as an update.
+    """
     config = generated.build.config
     start = None if base is None else AppliedBase.at(root, base)
     reason = start.why_not_updated(config.name) if start else ""
@@ -55,14 +58,15 @@ def verify_snapshot(
     snapshot: Snapshot, engine_namespace: str | None, applier: Callable[[Sync], Sync | UpdateTrial] = lambda sync: sync
 ) -> Report:
     if not (machines := machines_of(snapshot.subject)):
-        raise CheckError(*snapshot.problems, Problem("no Cluster is rendered", hint="run: gitops-gen render"))
+        raise CheckError(*snapshot.problems, Problem("no Cluster is rendered", hint="Run: gitops-gen render"))
     report, crds = Report(list(snapshot.problems)), schemas.available_crds() or schemas.pull()
     ours = kubeadm_version()
     is_skewed = Version.of_cluster(machines.version).minor != ours.minor
     _progress("verifying %s (Kubernetes %s) with the programs of %s", machines.name, machines.version, ours)
     if is_skewed:
         report.unchecked.append(
-            f"version skew: what differs between {ours}, which judged, and the cluster's {machines.version}"
+            f"version skew: verify ran the programs of {ours}, "
+            f"so it missed whatever differs in the cluster's {machines.version}"
         )
     with Rig() as rig:
         _progress("running kubeadm and kube-scheduler")
@@ -70,10 +74,10 @@ def verify_snapshot(
         pods = control_plane.check(node, snapshot, report, is_skewed)
         _progress("starting etcd and two API servers")
         management, workload = api_server.api_servers(rig, node, pods, report)
-        _progress("applying the management side")
+        _progress("applying the management cluster's objects")
         namespaces = [engine_namespace] if engine_namespace else []
         applier(Sync(management, crds, report)).apply(snapshot, "management", namespaces)
-        _progress("applying the workload side")
+        _progress("applying the workload cluster's objects")
         sync = Sync(workload, crds, report)
         applier(sync).apply(snapshot, "workload", [])
         _progress("checking pods against Pod Security")
@@ -82,7 +86,7 @@ def verify_snapshot(
 
 
 def _of_objects(snapshot: Snapshot, config: Config, applier: Callable[[Sync], Sync | UpdateTrial]) -> Report:
-    """For a cluster that was made elsewhere. Its API server may have other flags than ours."""
+    """Judge only the objects of a cluster that was made elsewhere, whose API server's flags are unknown."""
     report, crds = Report(list(snapshot.problems)), schemas.available_crds() or schemas.pull()
     report.unchecked.append("kubeadm and the API server's flags: gitops-gen did not make this cluster's control plane")
     namespaces = [
@@ -92,8 +96,8 @@ def _of_objects(snapshot: Snapshot, config: Config, applier: Callable[[Sync], Sy
     with Rig() as rig:
         _progress("starting etcd and two API servers")
         management, workload = rig.api_servers([], [])
-        _progress("applying both sides")
-        # An imported object keeps its API version, which the release of its provider that we know may not serve.
+        _progress("applying the objects of both clusters")
+        # An imported object keeps its API version, which the provider release that gitops-gen knows may not serve.
         others = {one.identity[:2] for one in snapshot.subject.management if lacks_version(crds, one.body)}
         known = {
             kind: crds[kind]

@@ -20,8 +20,8 @@ from gitops_gen.support.kube.mounts import parsed
 from gitops_gen.support.kube.objects import Obj, map_at, maps_at
 
 _NOWHERE = "https://127.0.0.1:1"
-_OF_KUBEADM = ("enable-admission-plugins", "service-cluster-ip-range")  # its other flags name the machine's files
-# These say where the server listens and whom it calls, which is the rig's business.
+_OF_KUBEADM = ("enable-admission-plugins", "service-cluster-ip-range")  # kubeadm's other flags name the machine's files
+# These flags say where the server listens and whom it calls, so the rig decides them.
 _LEFT_OUT = re.compile(
     "(advertise|bind)-address|secure-port|cert-dir|endpoint-reconciler-type|enable-aggregator-routing|version|help"
     "|(etcd|peer|cloud|kubelet|requestheader|proxy-client|authorization|emulat|min-compatibility).*|.*-webhook-.*"
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
 
 
 def api_servers(rig: Rig, node: Machine, pods: dict[str, Obj], report: Report) -> list[Client]:
-    """One for the management side, and one that admits what the cluster's own would."""
+    """Start one API server as the management cluster, and another that admits what the workload cluster would."""
     flags, left_out = trial_of(node, pods)
     if left_out:
         report.unchecked.append(f"flags of kube-apiserver that need the real machine or network: {', '.join(left_out)}")
@@ -51,7 +51,11 @@ def api_servers(rig: Rig, node: Machine, pods: dict[str, Obj], report: Report) -
 
 
 def trial_of(node: Machine, pods: dict[str, Obj]) -> Trial:
-    """`flags.check` reports a flag that this kube-apiserver cannot parse. Here it would hide any other fault."""
+    """Return the flags for the throw-away server, and the names of those that are left out.
+
+    A flag that this kube-apiserver cannot parse is dropped, because it would hide any other fault. `flags.check`
+    reports it.
+    """
     containers = maps_at(pods.get(API_SERVER.pod), "spec", "containers")
     command: list[str] = next((one["command"] for one in containers if one.get("name") == API_SERVER.pod), [])
     kubeadms = dict(word.removeprefix("--").partition("=")[::2] for word in command)
@@ -67,7 +71,7 @@ def trial_of(node: Machine, pods: dict[str, Obj]) -> Trial:
 
 
 def _value_here(node: Machine, name: str, value: str) -> str | None:
-    """What the flag is in the trial, or None if it is left out."""
+    """Return the flag's value in the trial, or None if the flag is left out."""
     if _LEFT_OUT.fullmatch(name) or "{{" in value:
         return None
     if name == "oidc-issuer-url":
@@ -98,9 +102,10 @@ def _with_a_made_up_key() -> str:
 
 
 def _with_issuers_on_loopback(text: str) -> str:
-    """The server asks each issuer for its keys at once, and starts even if none answers.
+    """Return the authentication configuration with each issuer's discovery address on loopback.
 
-    It gets only what was read here, so that no issuer can hide in text that it reads otherwise than we do.
+    The server asks each issuer for its keys at once, and starts even if none answers. It gets only the data that was
+    parsed here, so that no issuer can hide in text that the server parses differently from gitops-gen.
     """
     configuration = map_at(parsed(text))
     issuers = [

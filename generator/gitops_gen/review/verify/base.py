@@ -28,7 +28,7 @@ class AppliedBase:
         return cls(ref, Snapshot.of(files), cluster)
 
     def why_not_updated(self, cluster: str) -> str:
-        """Why `cluster` is created and not updated, if it is."""
+        """Return why `cluster` would be created rather than updated, or an empty string if it would be updated."""
         if not self.snapshot.folders:
             return f"nothing is rendered in {self.ref}"
         return f"{self.ref} holds another cluster, {self.cluster}" if self.cluster not in ("", cluster) else ""

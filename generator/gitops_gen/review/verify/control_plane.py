@@ -1,4 +1,4 @@
-"""The control plane's own configuration: kubeadm's verdict, each component's flags, the scheduler's file."""
+"""Checks of the control plane's configuration: kubeadm's verdict, each component's flags, the scheduler's file."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def check(node: Machine, snapshot: Snapshot, report: Report, is_skewed: bool) ->
             else:
                 replace(node, group=group, disk=node.disk.with_name(f"worker-{number}")).validate()
         except KubeadmError as error:
-            report.problems.append(template.problem(f"kubeadm refuses this: {error}"))
+            report.problems.append(template.problem(f"kubeadm refuses this template: {error}"))
     return pods
 
 
@@ -50,7 +50,7 @@ def _scheduler_failure(node: Machine) -> str:
         config = yamlio.load(node.on_disk(path).read_bytes())
     except (OSError, InputError):
         return f"{path} is not written to the machine as YAML"
-    if isinstance(config, dict):  # its credentials only exist on a real machine
+    if isinstance(config, dict):  # the scheduler's credentials exist only on a real machine
         config["clientConnection"] = map_at(config, "clientConnection") | {"kubeconfig": ""}
         for extender in maps_at(config, "extenders"):
             extender["tlsConfig"] = {k: v for k, v in map_at(extender, "tlsConfig").items() if not k.endswith("File")}

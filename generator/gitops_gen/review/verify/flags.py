@@ -1,4 +1,4 @@
-"""Flags, judged by each program's own parser. kubeadm passes any flag on, and the program then exits."""
+"""A check of flags by each program's own parser. kubeadm passes on any flag, and a bad flag stops the program."""
 
 from __future__ import annotations
 
@@ -26,12 +26,17 @@ class _Flag(NamedTuple):
 
 
 def check(spec: Obj, template: Manifest, report: Report, is_skewed: bool) -> None:
-    """`spec` is what kubeadm gets from `template`. With skew, a flag may be newer than our programs."""
+    """Report the flags in `spec`, which kubeadm gets from `template`, that their programs refuse.
+
+    With version skew, an unknown flag is only a warning, because it may be newer than the programs that `verify` runs.
+    """
     for flag, complaint in refused(spec):
         if not re.search("unknown flag|flag provided but not defined", complaint):
             report.problems.append(template.problem(f"{flag.program} cannot read the value of {flag}"))
         elif flag.program == ETCD.pod:
-            report.unchecked.append(f"etcd's flag --{flag.name}: the etcd here is older than kubeadm's, and lacks it")
+            report.unchecked.append(
+                f"etcd's flag --{flag.name}: the etcd that verify runs is older than kubeadm's, and lacks this flag"
+            )
         else:
             hint = nearest_hint(flag.name, flags_of(flag.program))
             problem = template.problem(f"{flag.program} has no flag --{flag.name}", hint)
@@ -50,7 +55,7 @@ def refused(spec: Obj) -> Iterator[tuple[_Flag, str]]:
 
 
 def _complaint(program: str, *flags: _Flag) -> str:
-    """The last flag has the program exit once it has parsed the others."""
+    """Return the program's error for `flags`, if any. A final flag makes it exit once it has parsed them."""
     argv = [programs.find(program), *map(str, flags), "--version" if program == ETCD.pod else "--help"]
     done = programs.run(argv, env=ISOLATED, timeout=60)
     return answered(done).stderr.decode(errors="replace") if done.returncode else ""

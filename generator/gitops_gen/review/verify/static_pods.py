@@ -15,10 +15,10 @@ from gitops_gen.support.kube.objects import Obj
 
 
 def static_pods(generated: Generated, *, with_stock: bool) -> tuple[dict[str, Obj], dict[str, Obj], list[Problem]]:
-    """The cluster's pods by name, the stock ones if they are asked for, and warnings."""
+    """Return the cluster's static pods by name, kubeadm's stock pods if they are asked for, and warnings."""
     if (config := generated.build.config).origin != "generated":
         message = "gitops-gen did not make this cluster's control plane, and so cannot show its static pods"
-        raise InputError(config.problem(("provider", "name"), message, "run: kubectl get pods --namespace kube-system"))
+        raise InputError(config.problem(("provider", "name"), message, "Run: kubectl get pods --namespace kube-system"))
     machines, skew = machines_of(Snapshot.of(generated.files).subject), []
     assert machines is not None
     if (ours := kubeadm_version()).minor != generated.build.config.version.minor:

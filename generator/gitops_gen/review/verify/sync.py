@@ -1,4 +1,4 @@
-"""Applying one side's objects to an API server, in the order and manner of a sync."""
+"""Applying one cluster's objects to an API server, in the order and manner of a sync."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from gitops_gen.support.kube import definitions
 from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, pod_template
 from gitops_gen.support.kube.order import apply_order
 
-# Once stored, these would make the API server call out, so they are only tried.
+# Once stored, these kinds would make the API server call out, so they get only a dry run.
 NEVER_STORED = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 POLICY_DELAY = 2.0  # an API server looks for new admission policies once a second
 
@@ -41,7 +41,7 @@ class Sync:
         brought = {(dig(m.body, "spec", "group"), dig(m.body, "spec", "names", "kind")) for m in manifests}
         needed = sorted({m.identity[:2] for m in manifests} & self.crds.keys() - brought)
         self.client.install(self.crds[kind] for kind in needed)
-        if side == "management":  # a shared cluster, whose other namespaces are not ours to create
+        if side == "management":  # the cluster is shared, so the repository need not create every namespace
             users = f"{folder_of(side, RESOURCES)}/"
             existing_namespaces = [
                 *existing_namespaces,
@@ -52,7 +52,7 @@ class Sync:
 
     def apply_one(self, manifest: Manifest) -> None:
         if manifest.verbatim is not None:
-            self.report.unchecked.append(f"{manifest.identity}: it is encrypted")
+            self.report.unchecked.append(f"{manifest.identity}: the object is encrypted")
             return
         try:
             self.send(manifest.body)
@@ -70,20 +70,22 @@ class Sync:
 
     def note_refusal(self, manifest: Manifest, error: ApiError) -> None:
         if not isinstance(error, UnknownKindError):
-            self.report.problems.append(manifest.problem(f"the API server refuses this: {error}"))
+            self.report.problems.append(manifest.problem(f"the API server refuses this object: {error}"))
         elif manifest.identity[:2] in self.crds or _is_retired(manifest.body):
             self.report.problems.append(manifest.problem(str(error)))
         else:
             self.report.unchecked.append(f"{manifest.identity}: {error}")
 
     def admit_pods(self, manifests: list[Manifest], static_pods: list[Obj]) -> None:
-        """A workload whose pods Pod Security refuses is itself accepted, so try a pod of each."""
+        """Try a pod of each workload, because the server accepts a workload whose pods Pod Security refuses."""
         for manifest in manifests:
             if (template := pod_template(manifest.body)) and (failure := self._refusal(_pod_of(manifest, template))):
-                self.report.problems.append(manifest.problem(f"its pods are refused: {failure}"))
+                self.report.problems.append(manifest.problem(f"the API server refuses this workload's pods: {failure}"))
         for pod in static_pods:
             if failure := self._refusal(pod):
-                self.report.problems.append(Problem(f"the static pod {pod['metadata']['name']} is refused: {failure}"))
+                self.report.problems.append(
+                    Problem(f"the API server refuses the static pod {pod['metadata']['name']}: {failure}")
+                )
 
     def _refusal(self, pod: Obj) -> str:
         try:
@@ -102,7 +104,7 @@ def has_policies(manifests: list[Manifest]) -> bool:
 
 
 def _is_retired(body: Obj) -> bool:
-    """Whether a kind that our API server lacks is one of Kubernetes' own from before it, not after it."""
+    """Return whether a kind that the API server lacks was removed from Kubernetes, rather than added later."""
     serving = definitions.minors_serving(body["apiVersion"], body["kind"])
     return bool(serving) and serving[-1] != definitions.known_minors()[-1]
 

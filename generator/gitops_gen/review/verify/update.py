@@ -25,13 +25,13 @@ _LEFT_IN_PLACE = ("CustomResourceDefinition", "Namespace")  # nothing prunes the
 
 @dataclass
 class UpdateTrial:
-    """For one side. `lock` and `accepted` are the change's."""
+    """A trial of the change on one cluster. `lock` and `accepted` come from the change, not from the base."""
 
     sync: Sync
     base: AppliedBase
     lock: Lock
     accepted: Collection[str]
-    _stored: dict[Identity, Obj] = field(default_factory=dict)  # what the server took of the base
+    _stored: dict[Identity, Obj] = field(default_factory=dict)  # the base's objects that the server accepted
     _manners: dict[Identity, Manner] = field(default_factory=dict)
     _classes: dict[str, Obj] = field(default_factory=dict)
 
@@ -59,7 +59,7 @@ class UpdateTrial:
                 self.sync.send(manifest.body)
             except ApiError as error:
                 if after.get(manifest.identity, manifest.body) != manifest.body:
-                    reason = f"the API server refuses it as it is in {self.base.ref}: {_first_line(error)}"
+                    reason = f"the API server refuses the object as it is in {self.base.ref}: {_first_line(error)}"
                     self.sync.report.unchecked.append(f"the update of {manifest.identity}: {reason}")
                 continue
             self._stored[manifest.identity] = manifest.body
@@ -69,12 +69,21 @@ class UpdateTrial:
             time.sleep(POLICY_DELAY)
 
     def _remove_what_goes(self, after: list[Manifest]) -> None:
-        """What left git goes first, as after a clean-up. What is never updated is judged as a new object."""
+        """Delete the objects that left git, as a clean-up would.
+
+        Objects that are never updated are deleted too, so that they are judged as new objects.
+        """
         for manifest in after:
             is_changed = self._stored.get(manifest.identity, manifest.body) != manifest.body
             if is_changed and self._manners[manifest.identity] is Manner.ONCE:
                 message = "it is applied once, so its change will not arrive"
-                self.sync.report.warnings.append(manifest.problem(message, "make the change by hand too"))
+                self.sync.report.warnings.append(
+                    manifest.problem(
+                        message,
+                        "This object is never updated after it is created. "
+                        "Make the same change in the cluster by hand.",
+                    )
+                )
         for name in reversed(list(self._stored)):
             if name.kind not in _LEFT_IN_PLACE and self._manners.get(name) in (None, Manner.HOOK, Manner.ONCE):
                 self._delete(self._stored[name])
@@ -100,7 +109,10 @@ class UpdateTrial:
         return manifest.verbatim is None and not self._send(manifest)
 
     def _apply_again(self, manifest: Manifest) -> None:
-        """An object that the server will create but not update has a refused update. Any other is at fault itself."""
+        """Apply the object again, and report a refusal.
+
+        If the server will create the object but not update it, the update is at fault. Otherwise the object itself is.
+        """
         if not (old := self._stored.get(manifest.identity)) or manifest.verbatim is not None:
             self.sync.apply_one(manifest)
         elif error := self._send(manifest):
@@ -117,26 +129,35 @@ class UpdateTrial:
         known = refusals(old, manifest.body, self._classes, is_replaced=is_replaced)
         if known and all(refusal.check for refusal in known):
             checks = "; ".join(dict.fromkeys(refusal.check for refusal in known))
-            report.unchecked.append(f"the update of {manifest.identity}: it depends on the cluster, so check {checks}")
+            report.unchecked.append(
+                f"the update of {manifest.identity}: the result depends on the cluster, so check {checks}"
+            )
             return
         message = f"the API server refuses the update from {self.base.ref}: {_first_line(error)}"
-        remedies = list(dict.fromkeys(refusal.remedy for refusal in known if not refusal.check))
+        clauses = dict.fromkeys(refusal.remedy for refusal in known if not refusal.check)
+        remedies = [f"{clause[:1].upper()}{clause[1:]}." for clause in clauses]
         if old == manifest.body:
-            report.warnings.append(manifest.problem(message, "\n".join([*remedies, "it is unchanged since then"])))
+            report.warnings.append(
+                manifest.problem(message, "\n".join([*remedies, f"The object has not changed since {self.base.ref}."]))
+            )
         elif name in self.accepted:
-            report.warnings.append(manifest.problem(message, "\n".join([*remedies, f"review.accept lists {name}"])))
+            report.warnings.append(
+                manifest.problem(
+                    message, "\n".join([*remedies, f"This is only a warning, because review.accept lists {name}."])
+                )
+            )
         else:
-            hint = "\n".join([*remedies, f"to go ahead, add {name} to review.accept"])
+            hint = "\n".join([*remedies, f"To go ahead, add {name} to review.accept."])
             report.problems.append(manifest.problem(message, hint))
 
 
 def _bind(client: Client, claim: Obj) -> None:
-    """No controller runs here, and the server lets only a bound claim grow."""
+    """Mark the claim as bound, because no controller runs here and the server lets only a bound claim grow."""
     status = {"phase": "Bound", "capacity": map_at(claim, "spec", "resources", "requests")}
     client.merge(claim, {"status": status}, "/status")
 
 
 def _first_line(error: ApiError) -> str:
-    """The server may print a whole pod template as the invalid value, and a diff after its verdict."""
+    """Return the error's first line, shortened. The server may print a whole pod template, and then a diff."""
     line = str(error).partition("\n")[0]
     return line if len(line) <= 400 else f"{line[:200]} ... {line[-150:]}"

@@ -1,4 +1,7 @@
-"""`status`: whether the output on disk has arrived. It renders nothing, so a large fleet costs only its requests."""
+"""`status`: whether the output on disk has reached the cluster.
+
+The command renders nothing, so a large fleet costs only its requests.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,9 @@ def status_of(root: Path, source: Source) -> Status:
     commits = Commits(root)
     state = State.of(commits.on_disk)
     if not state.machines or state.is_lock_damaged:
-        raise InputError(Problem(f"{root} has no whole output to look for", hint="run: gitops-gen render"))
+        raise InputError(
+            Problem(f"the rendered output or the lock in {root} is missing or damaged", hint="Run: gitops-gen render")
+        )
     anchor = anchor_of(state)
     seen = _read(source, state, anchor.namespace)
     delivered = [*delivery.of_engine(state, seen, commits), *delivery.of_resource_sets(state, seen, anchor)]
@@ -42,7 +47,7 @@ def status_of(root: Path, source: Source) -> Status:
         if key.name not in LAYERS and key.side == "workload"
     }
     unread = sorted(seen.unread & {body["kind"] for body in state.bodies("management")} - {"Secret"})
-    notes = [f"Nothing is known of these kinds, which {source.title} lacks: {', '.join(unread)}."] if unread else []
+    notes = [f"The status leaves out these kinds, which {source.title} lacks: {', '.join(unread)}."] if unread else []
     problems = sorted(dict.fromkeys(one for one in findings if one.stage), key=lambda one: -one.stage)
     return Status(
         state.lock.cluster, source.title, pools, addons, problems, list(leftovers_of(state, seen, anchor)), notes
@@ -50,7 +55,10 @@ def status_of(root: Path, source: Source) -> Status:
 
 
 def _read(source: Source, state: State, namespace: str) -> Seen:
-    """Cluster API's kinds are read in the version that git has for the Cluster, which may be the only one served."""
+    """Read the live objects.
+
+    Cluster API's kinds are read in the Cluster's version, which may be the only one served.
+    """
     assert state.machines is not None
     version, bodies = state.machines.cluster["apiVersion"].partition("/")[2], state.bodies("management")
     groups = [*machines.KINDS] if version else []

@@ -26,7 +26,7 @@ _MOST_NAMED = 5
 
 
 def of_engine(state: State, seen: Seen, commits: Commits) -> Iterator[Finding]:
-    """One for each object of the engine's that has a status, whether or not it is in sync."""
+    """Yield a finding for each object of the engine that has a status, whether or not it is in sync."""
     if not (controller := CONTROLLERS.get(state.lock.engine)):
         return
     subjects = _subjects(state)
@@ -35,7 +35,7 @@ def of_engine(state: State, seen: Seen, commits: Commits) -> Iterator[Finding]:
             continue
         live = seen.objects.get(name)
         progress = (live and controller.progress_of(live)) or Progress(
-            Stage.PROGRESSING, f"Its {name.kind} does not exist yet."
+            Stage.PROGRESSING, f"The {name.kind} does not exist yet."
         )
         if progress.stage <= Stage.DRIFTED and (lag := _lag(progress.commit, commits, controller.title)):
             progress = lag
@@ -43,7 +43,7 @@ def of_engine(state: State, seen: Seen, commits: Commits) -> Iterator[Finding]:
 
 
 def _subjects(state: State) -> dict[str, str]:
-    """By the name of an engine's object, what it delivers. The name may start with the cluster's."""
+    """Return what each object of the engine delivers, by the object's name with and without the cluster's name."""
     names, found = Names(state.lock.cluster, ""), dict[str, str]()
     for key in (key for key in state.lock.units if key.name not in LAYERS):
         short = "management-resources" if key == ("management", "resources") else key.name
@@ -55,17 +55,22 @@ def _lag(commit: str, commits: Commits, engine: str) -> Progress | None:
     if not (commit and commits.top) or commits.is_as_on_disk(commit):
         return None
     if not commits.is_as_on_disk("HEAD"):
-        return Progress(Stage.DRIFTED, "The output on disk is not committed, so the engine cannot have it.")
+        return Progress(
+            Stage.DRIFTED, "The output on disk is not committed, so the engine cannot apply it. Commit and push."
+        )
     if commits.at(commit) is None:
         return Progress(
             Stage.PROGRESSING, f"{engine} is at the commit {commit[:8]}, which this clone lacks. Run git pull."
         )
-    message = f"{engine} is at the commit {commit[:8]}, which has another output. If that lasts, check that you pushed."
+    message = (
+        f"{engine} is at the commit {commit[:8]}, whose output differs from that on disk. "
+        "If the engine stays at that commit, check that you pushed."
+    )
     return Progress(Stage.PROGRESSING, message)
 
 
 def of_resource_sets(state: State, seen: Seen, cluster: Identity) -> Iterator[Finding]:
-    """One for each add-on that a ClusterResourceSet delivers."""
+    """Yield a finding for each add-on that a ClusterResourceSet delivers."""
     bindings = [one for one in seen.of_kind(BINDING[1], cluster.namespace) if one["metadata"]["name"] == cluster.name]
     entries = (
         one for obj in bindings for entry in maps_at(obj, "spec", "bindings") for one in maps_at(entry, "resources")
@@ -82,9 +87,11 @@ def of_resource_sets(state: State, seen: Seen, cluster: Identity) -> Iterator[Fi
         if _payloads(key, cluster.name, ours) <= applied:
             yield Finding(Stage.IN_SYNC, subject_of(key), "")
         elif failure and bindings:
-            yield Finding(Stage.FAILING, subject_of(key), f"Its ClusterResourceSet says: {failure}")
+            yield Finding(Stage.FAILING, subject_of(key), f"The ClusterResourceSet says: {failure}")
         else:
-            yield Finding(Stage.PROGRESSING, subject_of(key), "Its ClusterResourceSet has not applied it yet.")
+            yield Finding(
+                Stage.PROGRESSING, subject_of(key), "The ClusterResourceSet has not applied the manifests yet."
+            )
 
 
 def _payloads(key: DeliverableKey, cluster: str, names: list[Identity]) -> set[str]:
@@ -93,7 +100,10 @@ def _payloads(key: DeliverableKey, cluster: str, names: list[Identity]) -> set[s
 
 
 def differences(state: State, seen: Seen) -> Iterator[Finding]:
-    """The engine's word is not enough: it looks only every few minutes, and there may be no engine."""
+    """Yield a finding for the objects that differ from git.
+
+    The engine's status is not enough: the engine compares only every few minutes, and there may be no engine.
+    """
     found = []
     for name, placed in management_objects(state).items():
         if name.kind in seen.unread:

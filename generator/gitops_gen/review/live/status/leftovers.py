@@ -24,7 +24,8 @@ RELEASE: Kind = ("helm.toolkit.fluxcd.io/v2", "HelmRelease")
 def leftovers_of(state: State, seen: Seen, cluster: Identity) -> Iterator[Leftover]:
     ours = management_objects(state)
     projects = {name.name for name in ours if name.kind == "AppProject"}
-    # Only what has our mark against pruning can be left, and the topology controller copies that mark to its own.
+    # Only an object with gitops-gen's mark against pruning can be left behind. The topology controller copies
+    # that mark to the objects that it owns, so those are skipped.
     left = {
         name: obj
         for name, obj in seen.objects.items()
@@ -36,7 +37,7 @@ def leftovers_of(state: State, seen: Seen, cluster: Identity) -> Iterator[Leftov
         name: obj for name, obj in seen.objects.items() if name not in left and name.namespace == cluster.namespace
     }
     referred = {(one.kind, one.name) for obj in users.values() for one in references_of(obj)}
-    # A patch of the class can name a template in any text. That cannot be told if another object has the same name.
+    # A patch of the class can name a template in any text. A text that is also another object's name is ignored.
     named = {text for obj in users.values() for text in strings(obj.get("spec"))} - {name.name for name in users}
     unused = [
         name
@@ -50,7 +51,10 @@ def leftovers_of(state: State, seen: Seen, cluster: Identity) -> Iterator[Leftov
         stems = {(name.kind, without_hash(name.name)) for name in ours}
         unused = [name for name in unused if (name.kind, without_hash(name.name)) in stems]
     if unused and not seen.unread & {"ClusterClass", "MachineDeployment"}:
-        what = f"The management cluster has {counted(len(unused), 'template')} that neither git nor the class has."
+        what = (
+            f"The management cluster has {counted(len(unused), 'template')} that git no longer has and the "
+            "ClusterClass does not use."
+        )
         yield Leftover(what, commands.delete(["kubectl"], unused))
     for name, obj in sorted(left.items()):
         if name.kind in ("MachineDeployment", "MachinePool") and dig(obj, "spec", "clusterName") == cluster.name:
@@ -59,7 +63,7 @@ def leftovers_of(state: State, seen: Seen, cluster: Identity) -> Iterator[Leftov
         elif _installs_a_chart(name, obj, state, cluster, projects):
             what = (
                 f"The {name.kind} {name.name} still installs a chart that git no longer has. Deleting it can run the "
-                "chart's hooks, so take the commands from a plan against a commit that had it."
+                "chart's hooks, so take the commands from a plan against a commit that still had the chart."
             )
             yield Leftover(what, "gitops-gen plan --base COMMIT")
 

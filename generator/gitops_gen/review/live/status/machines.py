@@ -22,7 +22,7 @@ KINDS = (
 )
 _DEPLOYMENT_NAME = f"topology.{metadata.CLUSTER_API}/deployment-name"
 _DENIED = re.compile(r'admission webhook "[^"]*" denied the request: (.*)')
-# The conditions of a Machine in the order of its start, each with what the machine waits for until it is true.
+# The conditions of a Machine in the order in which they become true, each with what the machine waits for.
 _STEPS = {
     "BootstrapConfigReady": "its bootstrap data",
     "InfrastructureReady": "the provider",
@@ -38,7 +38,7 @@ def of_cluster(cluster: Obj, seen: Seen) -> tuple[list[PoolStatus], list[Finding
 
 
 def _current(obj: Obj) -> Obj:
-    """In v1beta1, the conditions and the counts of v1beta2 are in a field of that name."""
+    """Return the object with a v1beta2 status. In v1beta1, those conditions and counts are in `status.v1beta2`."""
     return obj | {"status": map_at(obj, "status") | map_at(obj, "status", "v1beta2")}
 
 
@@ -64,7 +64,9 @@ def _of_whole(cluster: Obj, seen: Seen) -> Iterator[Finding]:
             f"A webhook refuses the change: {denied[1]}" if denied else f"Cluster API cannot apply the change: {said}"
         )
         yield Finding(
-            Stage.FAILING, subject, f"{cause.rstrip('.')}. No later change arrives until you correct or revert it."
+            Stage.FAILING,
+            subject,
+            f"{cause.rstrip('.')}. No later change arrives until you correct or revert this change.",
         )
     elif has_class and topology.get("status") != "True":
         yield Finding(Stage.HELD if "Deferred" in reason else Stage.PROGRESSING, subject, f"Cluster API says: {said}")
@@ -99,7 +101,7 @@ def _of_pools(cluster: Obj, seen: Seen) -> tuple[list[PoolStatus], list[Finding]
         is_behind = bool(owner and topology) and group in entries and version != dig(topology, "version")
         is_held = is_behind and (is_holding or metadata.DEFER in marks)
         ready, current = (int(dig(owner, "status", key) or 0) for key in ("readyReplicas", "upToDateReplicas"))
-        current = ready if owner.get("kind") == "MachinePool" else current  # only its provider knows
+        current = ready if owner.get("kind") == "MachinePool" else current  # only the provider has the count
         current = min(current, _of_newest_template(owner, sets[group])) if sets[group] else current
         desired = dig(owner or entries[group], *(("spec", "replicas") if owner else ("replicas",)))
         pools.append(PoolStatus(group, desired, ready, 0 if is_behind else current, version, is_held))
@@ -109,7 +111,10 @@ def _of_pools(cluster: Obj, seen: Seen) -> tuple[list[PoolStatus], list[Finding]
 
 
 def _of_newest_template(deployment: Obj, sets: list[Obj]) -> int:
-    """For a moment after an edit, a MachineDeployment has seen it and still counts its old machines as up to date."""
+    """Return how many machines have the MachineDeployment's current template.
+
+    For a moment after an edit, a MachineDeployment has seen the edit but still counts its old machines as up to date.
+    """
 
     def template(obj: Obj) -> list[object]:
         spec = map_at(obj, "spec", "template", "spec")
@@ -141,24 +146,30 @@ def _group_of(obj: Obj) -> str:
 def _of_pool(pool: PoolStatus, owner: Obj, machines: list[Obj], is_behind: bool) -> Iterator[Finding]:
     subject = pool.name if pool.name == CONTROL_PLANE else f"pool {pool.name}"
     if not owner:
-        yield Finding(Stage.PROGRESSING, subject, f"Its {_owner_kind(pool)} does not exist yet, or was not saved.")
+        yield Finding(
+            Stage.PROGRESSING,
+            subject,
+            f"The {_owner_kind(pool)} does not exist yet, or is missing from the saved objects.",
+        )
     elif pool.is_held:
         yield Finding(
-            Stage.HELD, subject, f"It stays at {pool.version}, and gets no other change, until its hold ends."
+            Stage.HELD, subject, f"The machines stay at {pool.version}, and get no other change, until the hold ends."
         )
     elif metadata.is_paused(owner):
-        yield Finding(Stage.HELD, subject, f"Its {owner['kind']} is paused.")
+        yield Finding(Stage.HELD, subject, f"The {owner['kind']} is paused.")
     elif is_behind:
-        yield Finding(Stage.PROGRESSING, subject, f"It is at {pool.version}, and waits for its turn in the upgrade.")
+        yield Finding(
+            Stage.PROGRESSING, subject, f"The machines are at {pool.version}, and wait for their turn in the upgrade."
+        )
     elif not is_observed(owner) or {pool.ready, pool.up_to_date, int(dig(owner, "status", "replicas") or 0)} != {
         pool.desired
     }:
         wanted = counted(pool.desired or 0, "machine")
-        counts = f"It wants {wanted}, and has {pool.ready} ready and {pool.up_to_date} up to date."
+        counts = f"The {owner['kind']} wants {wanted}, and has {pool.ready} ready and {pool.up_to_date} up to date."
         scaling = (condition(owner, name) for name in ("ScalingUp", "ScalingDown"))
         blocks = (message_of(one) for one in scaling if one.get("status") == "True" and "blocked" in message_of(one))
         is_by_hand = dig(owner, "spec", "rollout", "strategy", "type") == "OnDelete" and pool.ready == pool.desired
-        by_hand = ["Its strategy is OnDelete, so delete each old Machine yourself."] if is_by_hand else []
+        by_hand = ["Its rollout strategy is OnDelete, so delete each old Machine yourself."] if is_by_hand else []
         yield Finding(Stage.HELD if is_by_hand else Stage.PROGRESSING, subject, " ".join([counts, *blocks, *by_hand]))
     stalls = [stall for machine in sorted(machines, key=identity) if (stall := _stall(machine))]
     yield from (Finding(stage, subject, text) for stage, text in sorted(stalls, key=lambda one: -one[0])[:_MOST_NAMED])

@@ -10,7 +10,7 @@ from gitops_gen.state.findings import Leftover
 
 
 class Finding(NamedTuple):
-    """Why something is not in sync."""
+    """The stage of one subject, and the reason if it is not in sync."""
 
     stage: Stage
     subject: str
@@ -18,7 +18,7 @@ class Finding(NamedTuple):
 
 
 class PoolStatus(NamedTuple):
-    """Of the control plane, or of one MachineDeployment."""
+    """The machine counts and the version of the control plane, or of one MachineDeployment."""
 
     name: str
     desired: int | None
@@ -33,7 +33,7 @@ class Status:
     cluster: str
     source: str
     pools: list[PoolStatus]
-    addons: dict[str, Stage | None]  # nothing is known of one that install.sh delivers
+    addons: dict[str, Stage | None]  # None for an add-on that install.sh delivers, whose stage is unknown
     findings: list[Finding]
     leftovers: list[Leftover]
     notes: list[str]
