@@ -1,4 +1,4 @@
-"""Problems, where they are, and the exit code that each kind of failure gets."""
+"""The problems that gitops-gen reports, their places, and the exit code of each kind of failure."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-REQUIRED = "this is required"
+REQUIRED = "this is required"  # a user's checks.yaml.j2 marks a missing key with these exact words
 
 
 @dataclass(frozen=True, order=True)
@@ -29,16 +29,16 @@ class Problem:
     at: Location | None = None
     key: str = ""
     hint: str = ""
-    id: str = ""  # of a warning that `review.accept` can list. spec/accepted.py derives it
+    id: str = ""  # a warning's id, which `review.accept` can list; spec/accepted.py derives it
 
     def __str__(self) -> str:
         head = ": ".join(str(part) for part in (self.at, self.key, self.message) if part)
-        acceptance = [f"to accept this, add {self.id} to review.accept"] if self.id else []
+        acceptance = [f"To accept this warning, add {self.id} to review.accept."] if self.id else []
         return "\n  ".join([head, *self.hint.splitlines(), *acceptance])
 
 
 class Advice(Problem):
-    """A warning: worth saying, but no reason to stop."""
+    """A warning, which is printed but does not stop the command."""
 
 
 class Cause(Advice):
@@ -46,7 +46,7 @@ class Cause(Advice):
 
 
 class MissingKey(Problem):
-    """A required key that is not set. It is placed at its parent, whose place it may share with other problems."""
+    """A required key that is not set. It has the location of its parent, which other problems may share."""
 
 
 class GitopsGenError(Exception):
@@ -64,7 +64,7 @@ class GitopsGenError(Exception):
 
 
 class CheckError(GitopsGenError):
-    """A check found something: stale output, a hand edit, a plan over its limit."""
+    """A failed check, such as stale output, a hand edit or a plan over its limit."""
 
     exit_code = 1
 
@@ -76,13 +76,13 @@ class InputError(GitopsGenError):
 
 
 class HostError(GitopsGenError):
-    """The environment: a missing program, no network, no permission."""
+    """A failure of the environment, such as a missing program, no network or no permission."""
 
     exit_code = 3
 
 
 def host_problem(error: OSError) -> Problem:
-    """An error of the system that nothing has put in better words."""
+    """Return the problem for an operating-system error that no caller has explained."""
     reason = error.strerror or str(error)
     return Problem(f"{error.filename}: {reason}" if error.filename else reason)
 
@@ -93,7 +93,7 @@ def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def raise_if_any(findings: Iterable[Problem]) -> list[Problem]:
-    """Report all problems at once as bad input. If there is nothing but advice, return that."""
+    """Raise one InputError with all the errors in `findings`. If there are none, return the warnings."""
     found = in_file_order(findings)
     if problems := [finding for finding in found if not isinstance(finding, Advice)]:
         error = InputError(*problems)
@@ -103,17 +103,17 @@ def raise_if_any(findings: Iterable[Problem]) -> list[Problem]:
 
 
 def nearest(word: str, candidates: Iterable[str]) -> str | None:
-    """The candidate that `word` may be a misspelling of."""
+    """Return the candidate of which `word` may be a misspelling, or None."""
     known = {candidate.lower(): candidate for candidate in candidates}
     return next((known[match] for match in difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.7)), None)
 
 
 def nearest_hint(word: str, candidates: Iterable[str]) -> str:
-    """A hint that names the nearest candidate, if any is near."""
-    return f"did you mean {match}?" if (match := nearest(word, candidates)) else ""
+    """Return a hint that names the nearest candidate, or "" if none is near."""
+    return f"Did you mean {match}?" if (match := nearest(word, candidates)) else ""
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
-    """A hint that names the nearest candidate, or else lists them."""
+    """Return a hint that names the nearest candidate, or lists all the candidates if none is near."""
     known = sorted({candidate.lower(): candidate for candidate in candidates}.values())
-    return nearest_hint(word, known) or (f"choose from: {', '.join(known)}" if known else "")
+    return nearest_hint(word, known) or (f"Choose from: {', '.join(known)}" if known else "")

@@ -1,4 +1,4 @@
-"""What the user asks for: the layers of cluster.yaml merged and checked, and what follows from them."""
+"""The user's request: the layers of cluster.yaml, merged and checked, and what is derived from them."""
 
 from __future__ import annotations
 
@@ -26,9 +26,10 @@ KeyRule = Callable[[Config], Iterable[Problem]]
 
 
 def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyRule] = ()) -> Config:
-    """The configuration that `written` gives in the repository at `root`, or all of its problems.
+    """Return the configuration that `written` gives in the repository at `root`.
 
-    `edition` is the cluster's, and counts unless the settings name one.
+    Raise InputError with all of its problems if it has any. `edition` is the cluster's edition, which applies unless
+    the settings name another.
     """
     check_format(written, "ClusterConfig")
     blueprint = layers.blueprint_of(root, written)
@@ -52,7 +53,7 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
     for data in (reading.data, keys) if taken else (keys,):
         defaults.fill(data, origin)
     config = Config(cast("Keys", keys), reading.data, source, root, blueprint, edition, overlays, (), not problems)
-    # Rules also run beside known problems, so that the user gets all of them at once.
+    # The rules run even if the schema found problems, so that the user sees every problem at once.
     rules = rules_in(f"{__name__}.rules") if origin == "generated" else made_elsewhere.RULES
     findings = (found for rule in (*rules, *more_rules) for found in rule(config))
     warnings = raise_if_any([*problems, *list_findings, *_without_echoes(findings, problems, reading.incomplete)])
@@ -60,32 +61,31 @@ def configure(written: Node, root: Path, edition: int, more_rules: Iterable[KeyR
 
 
 def check_format(written: Node, kind: str) -> None:
-    """Refuse a file of another kind or a newer format at once: its keys would all look wrong."""
+    """Raise InputError for a file of another kind or a newer format, in which every key would look wrong."""
     version = written.text_at("apiVersion")
     if version.startswith("gitops-gen/v") and version != API_VERSION:
-        message = f"this gitops-gen reads {API_VERSION}, and the file is {version}"
-        raise InputError(written.problem(message, "upgrade gitops-gen", ("apiVersion",)))
+        message = f"this gitops-gen reads {API_VERSION}, but the file's format is {version}"
+        raise InputError(written.problem(message, "Upgrade gitops-gen.", ("apiVersion",)))
     uses = {"Cluster": "new-cluster --from-kind", "ClusterConfig": "new-cluster --config", "Fleet": "fleet render"}
     if (found := written.text_at("kind")) != kind and found in uses:
-        raise InputError(
-            written.problem(f"expected {kind}, found {found}", f"try: gitops-gen {uses[found]} FILE", ("kind",))
-        )
+        hint = f"To use a file of kind {found}, run: gitops-gen {uses[found]} FILE"
+        raise InputError(written.problem(f"the kind must be {kind}, but is {found}", hint, ("kind",)))
 
 
 def _known_provider(source: Node, blueprint: Blueprint) -> str:
     name, known = layers.provider_name(source), blueprint.subfolders("providers")
     if (provider := source.get("provider")) and provider.text:
-        raise InputError(provider.problem("expected a map", f"write: provider: {{name: {provider.text}}}"))
+        raise InputError(provider.problem("the value must be a map", f"Write: provider: {{name: {provider.text}}}"))
     if name not in known:
         raise InputError(
             source.problem(f"there is no provider called {name}", did_you_mean(name, known), ("provider", "name"))
         )
-    formats.provider_facts(blueprint, name)  # a fault in them comes first, because it leads to others
+    formats.provider_facts(blueprint, name)  # a fault in provider.yaml is reported first, because it causes others
     return name
 
 
 def _without_echoes(findings: Iterable[Problem], known: list[Problem], incomplete: list[str]) -> Iterator[Problem]:
-    """Leave out what rules say of a value that could not be read, or of the map that lacks it."""
+    """Yield the findings, except those about a value that could not be read or about the map that lacks it."""
     places = {(problem.at, problem.key if isinstance(problem, MissingKey) else "") for problem in known}
     inside = tuple(f"{key}{separator}" for key in incomplete for separator in ".[")
     for found in findings:

@@ -2,7 +2,7 @@
 
 An id is `warn:SUBJECT-DIGEST`. The digest covers what the warning is about and what it says, but neither its line
 nor its hint. A warning that only one command can find has that command in its id, as in `warn:verify:SUBJECT-DIGEST`,
-so that no other command takes the id for a stale one.
+so that no other command reports the id as stale.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ _Names = dict[tuple[Location, str], str]
 
 @dataclass(frozen=True)
 class Sifted:
-    """Warnings with their ids, beside the entries of `review.accept` that could stand for them."""
+    """Warnings with their ids, and the entries of `review.accept` that could accept them."""
 
     found: list[Problem]
     entries: list[Node]
@@ -45,33 +45,37 @@ class Sifted:
 
     @property
     def shared(self) -> dict[str, bool]:
-        """Each entry that comes from a fleet, and whether it matches here. It may be meant for another cluster."""
+        """Return whether each entry from a fleet matches a warning here. It may be meant for another cluster."""
         ids = {warning.id for warning in self.found}
         return {entry.text: entry.text in ids for entry in self.entries if _is_from_a_fleet(entry)}
 
     @property
     def to_tell(self) -> list[Problem]:
-        """The warnings that are not accepted, and one for each entry that accepts nothing."""
+        """Return the warnings that are not accepted, and a warning for each entry that accepts nothing."""
         unread = self.unread
-        ids = [warning.id for warning in unread[:100]]  # each entry is compared with all of these
+        ids = [warning.id for warning in unread[:100]]  # each entry is compared with each of these ids
         own = (entry for entry in self.unmatched if not _is_from_a_fleet(entry))
         return [*unread, *(stale(entry.text, entry.at, ids) for entry in own)]
 
 
 def sift(warnings: Iterable[Problem], settings: Node, scope: Scope = "") -> Sifted:
-    """`settings` are the merged layers, and `scope` is the only command that can find these warnings, if any."""
+    """Give each warning its id, and return the warnings with the entries of `review.accept` in this scope.
+
+    `settings` are the merged layers. `scope` is the only command that can find these warnings, if there is one.
+    """
     listed = settings.get("review", "accept")
     entries = [entry for entry in (listed.items if listed else []) if _scope_of(entry.text) == scope]
     return Sifted(list(_with_ids(list(dict.fromkeys(warnings)), settings, scope)), entries)
 
 
 def stale(entry: str, at: Location | None = None, ids: Iterable[str] = ()) -> Advice:
-    hint = "\n".join(filter(None, [nearest_hint(entry, ids), "remove it; a warning that changes gets a new id"]))
+    remove = "Remove the entry. A warning gets a new id when its subject or its message changes."
+    hint = "\n".join(filter(None, [nearest_hint(entry, ids), remove]))
     return Advice(f"{entry} matches no warning", at, "review.accept", hint)
 
 
 def _scope_of(entry: str) -> str | None:
-    """None for the id of a blocked change, which is for `plan` to judge."""
+    """Return the scope in a warning's id, or None for the id of a blocked change, which `plan` judges."""
     if not entry.startswith(PREFIX):
         return None
     scope, colon, _ = entry.removeprefix(PREFIX).partition(":")
@@ -98,7 +102,7 @@ def _with_ids(warnings: list[Problem], settings: Node, scope: Scope) -> Iterator
 
 
 def _subject(warning: Problem, names: _Names) -> tuple[str, str]:
-    """What the warning is about, and its file. A setting has no file here, since it may move to another layer."""
+    """Return what the warning is about, and its file. A setting gets no file, since it may move to another layer."""
     key, at = warning.key, warning.at
     if not at:
         return key, ""
@@ -109,9 +113,9 @@ def _subject(warning: Problem, names: _Names) -> tuple[str, str]:
 
 
 def _name_settings(node: Node, name: str, names: _Names) -> None:
-    """Call each setting by its path, with an item's name in place of its position, which a new item would shift."""
+    """Record each setting's path in `names`. An item goes by its name, because a new item would shift its index."""
     names.setdefault((node.at, node.key), name)
-    names[node.at, ""] = ""  # a key that nobody set is placed at the nearest one above it
+    names[node.at, ""] = ""  # a key that nobody set is placed at the nearest key above it
     for key in sorted(node.fields):  # nodeDefaults thus comes before nodes, whose entries share its values
         _name_settings(node.fields[key], f"{name}.{key}" if name else key, names)
     for index, item in enumerate(node.items):

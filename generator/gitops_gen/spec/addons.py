@@ -1,4 +1,4 @@
-"""Which add-ons are on, and what each one is: its `addon.yaml.j2`, with the user's settings on top."""
+"""The add-ons that are on. Each is declared by its `addon.yaml.j2`, with the user's settings on top."""
 
 from __future__ import annotations
 
@@ -31,38 +31,38 @@ class Addon:
     side: Literal["management", "workload"]
     namespace: str
     delivery: str
-    depends_on: tuple[str, ...]  # these may be off
-    is_critical: bool  # nodes do not become ready without it
+    depends_on: tuple[str, ...]  # may name add-ons that are off
+    is_critical: bool  # whether nodes need the add-on to become ready
     is_cni: bool
-    pod_security: str  # the level for its namespace, or nothing if its pods decide
-    chart: str  # a name, a path or an OCI address; nothing if it has only objects
+    pod_security: str  # the level for its namespace; empty if the level is derived from its pods
+    chart: str  # a name, a path or an OCI address; empty if the add-on has only objects
     repo: str
     version: str
     is_bundled: bool
     is_from_catalogue: bool
-    values: dict[str, Any]  # the user's
-    fields: dict[str, Any]  # all of this as templates see it, with any other key that the declaration has
+    values: dict[str, Any]  # the user's chart values
+    fields: dict[str, Any]  # the add-on as templates see it, with any other key that its declaration has
 
 
 def _shelves(config: Config, shelf: str) -> list[str]:
-    """A later folder wins."""
+    """Return the blueprint's folders called `shelf` that apply to this cluster. A later folder wins."""
     return [shelf, *(f"{folder}/{shelf}" for folder in (*_roles(config), config.provider_folder))]
 
 
 def _roles(config: Config) -> list[str]:
-    """The folders of the blueprint that count only for some clusters."""
+    """Return the optional folders of the blueprint that apply to this cluster, such as `management-cluster`."""
     is_management = bool(config.keys["management"]["providers"])
     applies = {"made-elsewhere": config.origin != "generated", "management-cluster": is_management}
     return [folder for folder, does_apply in applies.items() if does_apply]
 
 
 def _implied(config: Config) -> set[str]:
-    """The entries of the catalogue that such a folder may turn on, although the settings do not name them."""
+    """Return the catalogue entries that the folders of `_roles` may turn on, even if no setting names them."""
     return {name for folder in _roles(config) for name in config.blueprint.subfolders(f"{folder}/{CATALOGUE}")}
 
 
 def in_blueprint(config: Config) -> set[str]:
-    """The add-ons that every cluster considers, whether or not its settings name them."""
+    """Return the add-ons that every cluster considers, whether or not its settings name them."""
     return {name for folder in _shelves(config, "addons") for name in config.blueprint.subfolders(folder)}
 
 
@@ -71,25 +71,28 @@ def in_catalogue(config: Config) -> list[str]:
 
 
 def means_catalogue(config: Config, name: str) -> bool:
-    """The catalogue captures no add-on of the user's: neither one with a `chart`, nor a folder of an own blueprint."""
+    """Return whether `name` refers to the catalogue's add-on.
+
+    It does not if the user gives the add-on a `chart`, or if the blueprint has an add-on folder of that name.
+    """
     written = config.keys["addons"].get(name)
     is_offered = config.blueprint.has(f"{CATALOGUE}/{name}/{DECLARATION}")
     return is_offered and not (written and written["chart"]) and name not in in_blueprint(config)
 
 
 def about(config: Config, name: str, key: Literal["description", "whenRemoved"]) -> str:
-    """A sentence about an add-on of the catalogue."""
+    """Return the sentence under `key` in the `about.yaml` of an add-on of the catalogue."""
     return config.blueprint.mapping(f"{CATALOGUE}/{name}/about.yaml").text_at(key)
 
 
 def folders_of(config: Config, addon: str) -> list[str]:
-    """Where the add-on's templates are in the blueprint."""
+    """Return the folders of the blueprint that can hold the add-on's templates."""
     shelf = CATALOGUE if means_catalogue(config, addon) else "addons"
     return [f"{folder}/{addon}" for folder in _shelves(config, shelf)]
 
 
 def merged_template(config: Config, addon: str, template: str, context: dict[str, Any]) -> dict[str, Any]:
-    """What an add-on's template gives, with the provider's of the same name on top."""
+    """Render the add-on's template in each of its folders, and merge the results. The provider's result wins."""
     merged: dict[str, Any] = {}
     for folder in folders_of(config, addon):
         if config.blueprint.has(path := f"{folder}/{template}"):
@@ -103,7 +106,10 @@ def merged_template(config: Config, addon: str, template: str, context: dict[str
 def declare(
     config: Config, context: dict[str, Any], needs: Mapping[str, str]
 ) -> tuple[dict[str, Addon], dict[str, Any]]:
-    """The add-ons that are on, and the context with them. Each name in `needs` is empty while its add-on is off."""
+    """Return the add-ons that are on, and the template context with those add-ons added.
+
+    `needs` maps a name in the context to the add-on that it needs. The name's value is empty while that add-on is off.
+    """
     declarations = _Declarations(config, context)
     declarations.context |= {name: {} for name, addon in needs.items() if not declarations.is_on(addon)}
     addons = {
@@ -113,14 +119,14 @@ def declare(
 
 
 def turned_off(config: Config, context: dict[str, Any]) -> list[Addon]:
-    """Each add-on that is off, as it would be. `context` is the one that `declare` gave."""
+    """Return each add-on that is off, as it would be if it were on. `context` is the one that `declare` returned."""
     declarations = _Declarations(config, context)
     names = sorted({*declarations.names, *in_catalogue(config)})
     return [_addon(config, name, declarations.of(name)) for name in names if not declarations.is_on(name)]
 
 
 def declared_version(config: Config, context: dict[str, Any], name: str) -> str:
-    """The version that the add-on would have if the user had chosen none. It is empty for the user's own chart."""
+    """Return the version that the add-on has if the user chooses none, or "" for the user's own chart."""
     written = config.keys["addons"].get(name)
     if written and written["chart"]:
         return ""
@@ -128,7 +134,7 @@ def declared_version(config: Config, context: dict[str, Any], name: str) -> str:
 
 
 class _Declarations:
-    """Each is read once, when it is first asked for, because one may ask whether another add-on is on."""
+    """The add-ons' declarations. Each is read once, on first use, because it may ask whether another add-on is on."""
 
     def __init__(self, config: Config, context: dict[str, Any]) -> None:
         self.config, self.context = config, context | {"is_on": self.is_on, "from_catalogue": self.from_catalogue}
@@ -148,9 +154,8 @@ class _Declarations:
             cycle = " -> ".join([*self._asking[self._asking.index(name) :], name])
             templates = (f"{folder}/{DECLARATION}" for folder in folders_of(self.config, name))
             at = Location(self.config.blueprint.label(next(filter(self.config.blueprint.has, templates))))
-            raise InputError(
-                Problem(f"these add-ons ask whether one another is on: {cycle}", at, hint="remove one is_on")
-            )
+            message = f"the declarations of these add-ons call is_on in a cycle: {cycle}"
+            raise InputError(Problem(message, at, hint="Remove one of the is_on calls."))
         if name not in self._read:
             self._asking.append(name)
             context: dict[str, Any] = self.context | {"written": self.config.keys["addons"].get(name, {})}
@@ -163,7 +168,7 @@ class _Declarations:
         fields: dict[str, Any] = _DEFAULTS | {"namespace": name, "system": is_ours} | declared
         written: Mapping[str, Any] = self.config.keys["addons"].get(name, {})
         settings: dict[str, Any] = {key: value for key, value in written.items() if value not in (None, [])}
-        if "chart" in settings:  # The user's chart keeps nothing of where the bundled one came from.
+        if "chart" in settings:  # The user's chart does not inherit the declared chart's repo or version.
             fields |= {"repo": None, "version": None, "bundled": False}
         return fields | settings | {"dependsOn": [*fields["dependsOn"], *settings.get("dependsOn", [])]}
 

@@ -1,4 +1,4 @@
-"""All that follows from a configuration, before any object is rendered."""
+"""Everything that is derived from a configuration before any object is rendered."""
 
 from __future__ import annotations
 
@@ -15,5 +15,5 @@ from gitops_gen.spec.topology import Topology
 class ClusterSpec:
     config: Config
     topology: Topology
-    addons: Mapping[str, Addon]  # those that are on. Nothing else decides that
+    addons: Mapping[str, Addon]  # the add-ons that are on; no later stage turns one on or off
     context: dict[str, Any]  # what blueprint templates see; docs/reference/customising.md describes it

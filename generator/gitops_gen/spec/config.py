@@ -24,21 +24,22 @@ from gitops_gen.support.yamlio.node import KeyPath, Node
 
 @dataclass(frozen=True)
 class Config:
-    """`keys` has every key of the schema: an absent map or list is empty, anything else absent is None.
+    """The checked settings of one cluster.
 
-    Each entry of `nodes` has its `name`, and `nodeDefaults` merged in.
+    `keys` has every key of the schema: an absent map or list is empty, and anything else that is absent is None. Each
+    entry of `nodes` has its `name`, and has `nodeDefaults` merged in.
     """
 
     keys: Keys
-    own_keys: dict[str, Any]  # the same, but a key of ours that an own blueprint has taken has that blueprint's value
+    own_keys: dict[str, Any]  # like `keys`, but with the values of the keys that the user's blueprint redefines
     source: Node  # the merged layers, which know where each value was written
     root: Path  # the repository; paths in `keys` are relative to it
     blueprint: Blueprint
-    inherited_edition: int  # what the cluster has unless `keys` name an edition
+    inherited_edition: int  # the cluster's edition, unless `keys` name another
     overlays: tuple[Overlay, ...] = ()
     warnings: tuple[Problem, ...] = ()
     is_complete: bool = True  # false while `keys` has stand-ins for bad values, which no template may be given
-    lagging_minor: int = 0  # during a minor upgrade, the one that the API server may still have
+    lagging_minor: int = 0  # during a minor upgrade, the minor version that the API server may still run
 
     @property
     def name(self) -> str:
@@ -53,12 +54,12 @@ class Config:
 
     @property
     def origin(self) -> str:
-        """Where the machines come from: they are `generated`, `imported`, or those of an `existing` cluster."""
+        """Return where the machines come from: `generated`, `imported` or `existing`."""
         return self.blueprint.origin_of(self.keys["provider"]["name"])
 
     @property
     def _infrastructure(self) -> str:
-        """The provider whose facts count."""
+        """Return the name of the provider whose `provider.yaml` applies."""
         named = self.own_keys["provider"]["infrastructure"] if self.origin == "imported" else ""
         return named or self.keys["provider"]["name"]
 
@@ -74,19 +75,19 @@ class Config:
         return self.keys["controlPlane"][component]["extraArgs"]
 
     def is_written(self, *path: str | int) -> bool:
-        """Whether the key has a value that comes neither from our defaults nor from an overlay of ours."""
+        """Return whether the key has a value that is not from the bundled defaults or a bundled overlay."""
         node = self.source.get(*path)
         return node is not None and not node.is_null and not node.at.file.startswith((BUNDLED, BUNDLED_OVERLAYS))
 
     def problem(self, path: KeyPath, message: str, hint: str = "") -> Problem:
-        """A problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
+        """Return a problem at the line that set `path`, such as `("nodes", 0, "replicas")`."""
         nodes = (self.source.get(*path[:depth]) for depth in range(len(path), -1, -1))
-        # A default of ours has no line that the user can edit, so take the nearest key above it that has.
+        # A bundled default has no line that the user can edit, so take the nearest key above it that has such a line.
         written = next((node for node in nodes if node and not node.at.file.startswith(BUNDLED)), self.source)
         return replace(self.source.problem(message, hint, path), at=written.at)
 
     def advice(self, path: KeyPath, message: str, hint: str = "") -> Advice:
-        """A warning at the line that set `path`."""
+        """Return a warning at the line that set `path`."""
         return Advice(**vars(self.problem(path, message, hint)))
 
     @property
@@ -95,12 +96,12 @@ class Config:
 
     @functools.cached_property
     def _written_facts(self) -> dict[str, Any]:
-        """Templates see `provider.yaml` as it is written, with keys of their own."""
+        """Return `provider.yaml` as it is written, because templates may read keys that its format does not list."""
         return self.blueprint.provider_facts(self._infrastructure)
 
     @property
     def resource_folders(self) -> list[str]:
-        """Those that hold the user's manifests, in `management` and `workload`."""
+        """Return the folders that hold the user's manifests in their subfolders `management` and `workload`."""
         return list(dict.fromkeys([*map(posixpath.normpath, self.keys["resources"]), "resources"]))
 
     @property
@@ -109,7 +110,7 @@ class Config:
 
     @property
     def template_context(self) -> dict[str, Any]:
-        """What every blueprint template can see. Later stages add what they derive."""
+        """Return the variables that every blueprint template can see. Later stages add what they derive."""
         return {
             "config": self.own_keys | {"edition": self.edition},
             "keys": self.keys,

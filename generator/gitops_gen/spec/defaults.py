@@ -1,4 +1,4 @@
-"""The defaults that depend on other values. The fixed ones are in the schema."""
+"""The defaults that depend on other values. The fixed defaults are in the schema."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from gitops_gen.support.yamlio import Node
 from gitops_gen.support.yamlio.scalars import resolve
 
 MACHINE_ROLES = ("control-plane", "worker")
-# By include: the keys that may be left out, and that always have a value after `fill`.
+# For each include of the schema, the optional keys that always have a value after `fill`.
 FILLED = {
     "gitops": ("delivery",),
     "podSecurity": ("audit", "warn"),
@@ -24,10 +24,10 @@ _ENGINE_NAMESPACES = {"argocd": "argocd", "flux": "flux-system"}
 
 
 def complete_nodes(source: Node) -> tuple[Node, list[Problem]]:
-    """Drop disabled entries, make sure of a control plane, and put `nodeDefaults` under each entry."""
+    """Drop disabled entries, add a control plane if there is none, and merge `nodeDefaults` under each entry."""
     nodes = source.get("nodes") or Node([], source.at, "nodes")
     if not (nodes.is_null or isinstance(nodes.value, list)):
-        return source, []  # the schema reports it
+        return source, []  # the schema reports the wrong type
     disabled = [entry for entry in nodes.items if resolve(entry.text_at("enabled").lower()) is False]
     entries = [entry for entry in nodes.items if entry not in disabled]
     problems = [
@@ -46,7 +46,10 @@ def complete_nodes(source: Node) -> tuple[Node, list[Problem]]:
 
 
 def once_for_all_entries(problems: list[Problem], source: Node) -> list[Problem]:
-    """Ask for a machine setting only where machines are made, and under `nodeDefaults` if no entry has it."""
+    """Return `problems` with each missing machine setting reported only for the entries that make machines.
+
+    A setting that no entry has is reported once, under `nodeDefaults`.
+    """
     entries = (source.get("nodes") or Node([], source.at)).items
     makers = [entry for entry in entries if _role(entry) in MACHINE_ROLES]
     kept = []
@@ -73,7 +76,7 @@ def fill(data: dict[str, Any], origin: str) -> None:
     for entry in data["nodes"]:
         entry["name"] = entry["name"] or entry["role"]
         is_unsized = entry["role"] in MACHINE_ROLES and entry["replicas"] is None and not entry["autoscale"]
-        if is_unsized and origin == "generated":  # an imported pool with no size keeps the one that it has
+        if is_unsized and origin == "generated":  # an imported pool with no size keeps its current size
             entry["replicas"] = 1
     if control_plane["schedulable"] is None:
         control_plane["schedulable"] = not any(entry["role"] == "worker" for entry in data["nodes"])

@@ -1,4 +1,4 @@
-"""Which feature gates a version of Kubernetes refuses, from the blueprint's `feature-gates.yaml`."""
+"""The feature gates that a version of Kubernetes refuses, from the blueprint's `feature-gates.yaml`."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ def is_known(config: Config, minor: int) -> bool:
 
 
 def refusal(config: Config, gate: Gate, minor: int, emulated: int | None = None) -> str:
-    """Why the gate's program of that minor does not take it. Nothing if it does, or if the table cannot tell.
+    """Return why the gate's program refuses the gate in `minor`, or "" if it does not or the table cannot tell.
 
-    A program that emulates an earlier minor has that one's locks, but gets no removed gate back.
+    A program that emulates an earlier minor version has that version's locks, but gets no removed gate back.
     """
     if not is_known(config, minor):
         return ""
@@ -30,7 +30,7 @@ def refusal(config: Config, gate: Gate, minor: int, emulated: int | None = None)
             return f"{gate.program} lost the feature gate {gate.name} in 1.{since}, and {effect}"
         locked = changes.text_at("locked", gate.name)
         if {locked, gate.value} == {"true", "false"} and since <= (emulated or minor):
-            # kubeadm reads a configuration without looking at its locks.
+            # kubeadm reads a configuration without checking whether a gate is locked.
             effect = "no longer supports" if gate.program == KUBEADM else "would not start with"
             fact = f"{gate.program} has the feature gate {gate.name} locked to {locked} since 1.{since}"
             return f"{fact}, and {effect} {gate.value}"
@@ -38,7 +38,7 @@ def refusal(config: Config, gate: Gate, minor: int, emulated: int | None = None)
 
 
 def configured_refusal(config: Config, gate: Gate) -> str:
-    """As `refusal`, for the version and the flags that cluster.yaml gives the gate's program."""
+    """Return the `refusal` for the version and the flags that cluster.yaml gives the gate's program."""
     flags = {component.pod: config.flags_of(component.key) for component in KUBERNETES_OWN}
     emulated = emulated_minor(flags.get(gate.program, {}).get(EMULATION_FLAG) or "")
     return refusal(config, gate, config.version.minor, emulated)

@@ -1,4 +1,4 @@
-"""Checking the files of an add-on or a provider against `blueprints/formats.yaml`."""
+"""Checks of an add-on's or a provider's files against `blueprints/formats.yaml`."""
 
 from __future__ import annotations
 
@@ -27,10 +27,10 @@ def formats() -> Schema:
 
 @functools.lru_cache(maxsize=32)
 def provider_facts(blueprint: Blueprint, provider: str) -> ProviderFacts:
-    """The provider's `provider.yaml`, with a value for each key that we know."""
+    """Return the provider's `provider.yaml`, with a value for each key that its format lists."""
     name = f"providers/{provider}/provider.yaml"
     if not blueprint.has(name):
-        hint = "add it, with at least apiVersion and kindPrefix"
+        hint = "Add the file, with at least apiVersion and kindPrefix."
         raise InputError(Problem(f"the provider {provider} has no such file", Location(f"blueprint/{name}"), hint=hint))
     reading = read(formats(), "facts", blueprint.mapping(name), allow_unknown_keys=True)
     raise_if_any(reading.problems)
@@ -38,12 +38,12 @@ def provider_facts(blueprint: Blueprint, provider: str) -> ProviderFacts:
 
 
 def is_own(blueprint: Blueprint, template: str) -> bool:
-    """What our own templates give is checked by our tests, and need not be checked in each render."""
+    """Return whether the template is the user's. Tests check the bundled templates, so a render need not."""
     return blueprint.has(template) and not blueprint.label(template).startswith(BUNDLED)
 
 
 def check(blueprint: Blueprint, template: str, expected: Format, data: dict[str, Any]) -> None:
-    """Refuse `data`, which the template gave, unless it has the expected format."""
+    """Raise InputError unless `data`, which the template gave, has the expected format."""
     if is_own(blueprint, template):
         fields = {key: Node.of(value, _place(blueprint, template, key), key) for key, value in data.items()}
         node = replace(Node.of({}, Location(blueprint.label(template))), value=fields)
@@ -51,7 +51,7 @@ def check(blueprint: Blueprint, template: str, expected: Format, data: dict[str,
 
 
 def check_nodes(blueprint: Blueprint, template: str, contexts: Iterable[Context]) -> None:
-    """Check a provider's `node.yaml.j2` before our templates read it, or the error would name one of those."""
+    """Check a provider's `node.yaml.j2` before a bundled template reads it, so that an error names the right file."""
     for context in contexts if is_own(blueprint, template) else ():
         check(blueprint, template, "node", blueprint.map(template, context))
 
@@ -59,16 +59,17 @@ def check_nodes(blueprint: Blueprint, template: str, contexts: Iterable[Context]
 def address_range(
     blueprint: Blueprint, template: str, key: str, text: Any
 ) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
-    """One value of a provider's `addresses.yaml.j2`."""
+    """Return one value of a provider's `addresses.yaml.j2` as a network, or raise InputError."""
     try:
         return ipaddress.ip_network(str(text))
     except ValueError:
-        message, hint = f"{text} is neither an address nor the start of a range", "for example: 10.0.0.0/16"
+        message = f"{text} is neither an address nor the start of a range"
+        hint = "Write an address, or a range such as 10.0.0.0/16."
         raise InputError(Problem(message, _place(blueprint, template, key), key, hint)) from None
 
 
 def _place(blueprint: Blueprint, template: str, key: str) -> Location:
-    """The line of the template that has this key, if only one has. Rendering keeps no lines."""
+    """Return the template's location, with a line if exactly one line has `key`. Rendering loses line numbers."""
     pattern = re.compile(rf"(?:^|[\s{{]){re.escape(str(key))}:")
     lines = [number for number, line in enumerate(blueprint.source(template).split("\n"), 1) if pattern.search(line)]
     return Location(blueprint.label(template), lines[0] if len(lines) == 1 else 0)

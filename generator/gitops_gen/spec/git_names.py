@@ -1,4 +1,4 @@
-"""How git spells the address of a repository, and a revision in it."""
+"""The spellings of a git repository's address, and of a revision in it."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ _REVISIONS = {"commit": r"[0-9a-f]{40}", "name": r"HEAD|refs/.+", "tag": r"v?[0-
 
 
 def as_ssh_url(address: str) -> str:
-    """`git@host:path` in the form that both engines take. Anything else is returned as it is."""
+    """Return `git@host:path` as an ssh:// URL, which both engines take. Return any other address unchanged."""
     return f"ssh://{scp[1]}/{scp[2]}" if (scp := _SCP_STYLE.fullmatch(address)) else address
 
 
 def normal_address(url: str) -> str:
-    """One spelling for the addresses of one repository."""
+    """Return a form of `url` that is the same for every spelling of one repository's address."""
     parts = urls.parts_of(as_ssh_url(url).lower())
     try:
         port = f":{parts.port}" if parts.port else ""
@@ -27,7 +27,7 @@ def normal_address(url: str) -> str:
 
 
 def is_address(url: str) -> bool:
-    """Whether an engine could clone `url`. Argo CD would take a wildcard in it for a pattern."""
+    """Return whether an engine could clone `url`. A wildcard is refused, since Argo CD would read it as a pattern."""
     if not urls.is_url(url, "https", "http", "ssh"):
         return False
     path = unquote(urls.parts_of(url).path)
@@ -35,11 +35,11 @@ def is_address(url: str) -> bool:
 
 
 def revision_kind(revision: str) -> str:
-    """`commit`, `tag`, `branch`, or `name` for any full reference. These are Flux's words."""
+    """Return Flux's word for the revision: `commit`, `tag`, `branch`, or `name` for a full reference."""
     return next((kind for kind, pattern in _REVISIONS.items() if re.fullmatch(pattern, revision)), "branch")
 
 
 def branch_named(revision: str) -> str:
-    """The branch that `revision` follows, if it is one."""
+    """Return the branch that `revision` names, or "" if it names no branch."""
     is_branch = revision.startswith("refs/heads/") or revision_kind(revision) == "branch"
     return revision.removeprefix("refs/heads/") if is_branch else ""

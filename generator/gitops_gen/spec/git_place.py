@@ -1,4 +1,4 @@
-"""Whether gitops.path is where the folder really is. After a copy it still names the original."""
+"""The check that gitops.path names the cluster's folder. In a copied folder, the key still names the original."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ from gitops_gen.support.programs import git
 
 
 def misplaced(root: Path, config: Config, *, in_fleet: bool = False) -> list[Problem]:
-    """`root` is the cluster's real folder. `config.root` may be a temporary copy of it."""
+    """Return a warning if gitops.path is not the path of `root` in its git repository.
+
+    `root` is the cluster's real folder. `config.root` may be a temporary copy of it.
+    """
     path = posixpath.normpath(config.keys["gitops"]["path"])
     in_fleet = in_fleet or (root / paths.INHERITED_FILE).exists()
     # A fleet's output may lie in one work tree and be pushed to others.
@@ -29,9 +32,9 @@ def misplaced(root: Path, config: Config, *, in_fleet: bool = False) -> list[Pro
     if config.keys["gitops"]["engine"] != "none":
         synced = "another cluster's files" if is_taken else "a folder that does not hold its files"
         message += f", so {config.name} would sync {synced}"
-    hint = f"set gitops.path to {place}, then run: gitops-gen render"
+    hint = f"Set gitops.path to {place}, then run: gitops-gen render"
     if in_fleet:
-        hint = "correct or remove gitops.path wherever you set it, then run: gitops-gen fleet render"
+        hint = "Correct or remove gitops.path wherever you set it, then run: gitops-gen fleet render"
     return [config.advice(("gitops", "path"), message, hint)]
 
 

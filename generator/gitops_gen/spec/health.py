@@ -1,4 +1,4 @@
-"""When Cluster API replaces the unhealthy machines of a pool."""
+"""The health check by which Cluster API replaces the unhealthy machines of a pool."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ def seconds(duration: str) -> int:
 
 
 def health_check(keys: HealthCheckKeys, facts: ProviderFacts, sizes: Sequence[int]) -> HealthCheck:
-    """`sizes` has the fewest and the most machines of each MachineDeployment, or of the control plane."""
+    """Return a pool's health check, with the defaults filled in.
+
+    `sizes` has the fewest and the most machines of each MachineDeployment, or of the control plane.
+    """
     startup, not_ready, limit = keys["startupTimeout"], keys["notReadyTimeout"], keys["maxUnhealthy"]
     usual_startup = _STARTUP_SECONDS if facts["nodeStartupSeconds"] is None else facts["nodeStartupSeconds"]
     return HealthCheck(
@@ -40,7 +43,10 @@ def health_check(keys: HealthCheckKeys, facts: ProviderFacts, sizes: Sequence[in
 
 
 def _share(percentage: str, sizes: Sequence[int]) -> int | str:
-    """Cluster API rounds a percentage down, so in a small group no machine would ever be replaced."""
+    """Return `percentage`, or a count of at least 1 if the percentage could round down to no machine.
+
+    Cluster API rounds a percentage down, so in a small group no machine would ever be replaced.
+    """
     percent = int(percentage.removesuffix("%"))
     can_be_none = percent and max(sizes) and max(1, min(sizes)) * percent < 100
     return max(1, max(sizes) * percent // 100) if can_be_none else percentage

@@ -1,4 +1,4 @@
-"""`machine.images`: the entry for the cluster's version and region becomes `machine.image`."""
+"""The choice of `machine.image` from `machine.images`, by the cluster's version and region."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from gitops_gen.support.yamlio import Node
 
 
 def choose(source: Node, schema: Schema) -> tuple[Node, list[Problem]]:
-    """An entry of `nodes` that names an `image` of its own keeps it, beside `images` that it inherits."""
+    """Return `source` with `machine.image` set in each entry of `nodes` that has `images`, and any problems.
+
+    An entry that sets its own `image` keeps that image if it only inherits `images`.
+    """
     nodes = source.get("nodes")
     if not (nodes and any(entry.get("machine", "images") for entry in nodes.items)):
         return source, []
@@ -25,7 +28,8 @@ def choose(source: Node, schema: Schema) -> tuple[Node, list[Problem]]:
             entries.append(entry)
             continue
         if image and has_image and _is_own(image) == _is_own(images):
-            problems.append(image.problem("images gives the image already", "keep one of the two, or write null here"))
+            hint = "Remove one of the two keys, or set machine.image to null."
+            problems.append(image.problem("machine.image and machine.images both give the image", hint))
         chosen = _entry_for(images, _plain(version), region)
         if isinstance(chosen, Problem):
             problems.append(chosen)
@@ -47,11 +51,11 @@ def _entry_for(images: Node, version: str, region: str) -> Node | Problem:
     given = {_plain(key): node for key, node in images.fields.items() if not node.is_null}
     if version not in given:
         return images.problem(
-            f"there is no image for v{version}", f"add an entry v{version}, with an image built for it"
+            f"there is no image for v{version}", f"Add the entry v{version}, with an image built for that version."
         )
     if not isinstance(given[version].value, dict):
         return given[version]
     if not region:
-        return given[version].problem("this provider has no regions", "give one image for this version")
+        return given[version].problem("this provider has no regions", "Give one image for this version.")
     found = given[version].get(region)
-    return found or given[version].problem(f"there is no image for the region {region}", f"add an entry {region}")
+    return found or given[version].problem(f"there is no image for the region {region}", f"Add an entry for {region}.")

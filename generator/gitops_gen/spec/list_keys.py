@@ -1,4 +1,4 @@
-"""Applying `KEY+` and `KEY-` wherever the schema has a list. In a free-form map they are keys like any other."""
+"""The handling of `KEY+` and `KEY-` wherever the schema has a list. In a free-form map they are ordinary keys."""
 
 from __future__ import annotations
 
@@ -20,30 +20,30 @@ ROOT = yamale.Include("cluster")
 
 
 def resolve(source: Node, schema: Schema) -> tuple[Node, list[Problem]]:
-    """`source` with plain lists only, and what is wrong with its changes or worth a warning."""
+    """Return `source` with every `KEY+` and `KEY-` applied, and the errors and warnings about those keys."""
     walk = _Walk(schema, is_whole=True)
     return walk.node(source, ROOT), walk.problems
 
 
 def flatten(written: Node, schema: Schema) -> Node:
-    """One layer that can be saved, and does to weaker layers what the layers of `written` do."""
+    """Return one layer that can be saved, and that has the same effect on weaker layers as those of `written`."""
     return _Walk(schema, is_whole=False).node(written, ROOT)
 
 
 def has_changes(node: Node) -> bool:
-    """Whether any key at all ends in `+` or `-`."""
+    """Return whether any key in `node`, at any depth, ends in `+` or `-`."""
     below = (*node.fields.values(), *node.items)
     return any(split_key(key)[1] for key in node.fields) or any(map(has_changes, below))
 
 
 def likely_schema(written: Node, blueprint: Blueprint) -> Schema:
-    """The schema for settings that are not checked yet."""
+    """Return the schema for settings that are not checked yet. An unknown provider counts as the default provider."""
     name = provider_name(written)
     return load_schema(blueprint, name if name in blueprint.subfolders("providers") else DEFAULT_PROVIDER)
 
 
 def child_of(schema: Schema, validator: Any, key: str) -> Any:
-    """The validator of `key` in a map that `validator` describes, or None."""
+    """Return the validator of `key` in a map that `validator` describes, or None."""
     for option in alternatives(validator):
         if isinstance(option, yamale.Include) and key in schema[option.include_name]:
             return schema[option.include_name][key]
@@ -53,7 +53,7 @@ def child_of(schema: Schema, validator: Any, key: str) -> Any:
 
 
 def is_list(schema: Schema, validator: Any, name: str) -> bool:
-    """Whether `name` is a list in a map that `validator` describes. Any flag can be one."""
+    """Return whether `name` is a list in a map that `validator` describes. Any flag can be a list."""
     return isinstance(validator, Flags) or any(
         isinstance(option, yamale.Include) and takes_list(schema[option.include_name].get(name))
         for option in alternatives(validator)
@@ -76,7 +76,7 @@ class _Walk:
         for name in self._list_names(node, validator):
             fields = self._with_list(fields, node, name, validator)
         fields = {key: self.node(child, child_of(self.schema, validator, key)) for key, child in fields.items()}
-        if self.is_whole:  # checks ask what the weaker layers had
+        if self.is_whole:  # keep the layers, because some rules read the weaker ones
             return Merged(fields, node.at, node.key, layers=layers_of(node))
         return Node(fields, node.at, node.key)
 
@@ -96,4 +96,5 @@ class _Walk:
             return others
         if not self.is_whole:
             return others | folded.as_fields()
-        return others | {name: whole if own or whole.items else Node.of(None, whole.at, whole.key)}  # no empty flag
+        # A flag with no items left is deleted.
+        return others | {name: whole if own or whole.items else Node.of(None, whole.at, whole.key)}

@@ -17,7 +17,7 @@ _LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 
 
 def is_host(text: str) -> bool:
-    """Whether it is an address or a DNS name in lower case."""
+    """Return whether `text` is an IP address or a DNS name in lower case."""
     try:
         return bool(ipaddress.ip_address(text))
     except ValueError:
@@ -26,13 +26,15 @@ def is_host(text: str) -> bool:
 
 def too_long_for_a_file(config: Config, path: KeyPath, text: str, hint: str) -> Iterator[Problem]:
     if (size := len(literal_content(text or "-")["content"])) > MAX_FILE_CONTENT:
-        message = f"this takes {size} characters in the template, and Cluster API allows {MAX_FILE_CONTENT}"
+        message = f"this content takes {size} characters in the template, and Cluster API allows {MAX_FILE_CONTENT}"
         yield config.problem(path, message, hint)
 
 
 def evaluated_by_cloud_init(config: Config, path: KeyPath, text: str | None) -> Iterator[Problem]:
     if syntax := cloud_init_syntax(text or ""):
-        yield config.problem(path, f"cloud-init would evaluate {syntax} as a template", "remove it")
+        yield config.problem(
+            path, f"cloud-init would evaluate {syntax} as a template", f"Remove {syntax} from the value."
+        )
 
 
 def not_a_certificate(config: Config, path: KeyPath, text: str | None) -> Iterator[Problem]:
@@ -40,5 +42,5 @@ def not_a_certificate(config: Config, path: KeyPath, text: str | None) -> Iterat
         if text:
             ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=text)
     except (ssl.SSLError, TypeError, ValueError):
-        hint = "paste it from BEGIN CERTIFICATE to END CERTIFICATE, below a | that keeps its line breaks"
-        yield config.problem(path, "this is not a certificate in PEM format", hint)
+        hint = "Paste the certificate from BEGIN CERTIFICATE to END CERTIFICATE, below a | that keeps its line breaks."
+        yield config.problem(path, "the value is not a certificate in PEM format", hint)

@@ -1,4 +1,4 @@
-"""What the name of a machine's type tells, by the patterns under `machineTypes` in `provider.yaml`."""
+"""The traits that a machine type's name reveals, by the patterns under `machineTypes` in `provider.yaml`."""
 
 from __future__ import annotations
 
@@ -24,12 +24,15 @@ def has(config: Config, entry: NodeKeys, trait: Literal["arm64", "gpu"]) -> bool
         return bool(re.fullmatch(pattern, type_of(config, entry)))
     except re.error as error:
         facts = config.blueprint.mapping(f"{config.provider_folder}/provider.yaml")
-        message = f"this is not a regular expression: {error.msg}"
+        message = f"this pattern is not a valid regular expression: {error.msg}"
         raise InputError(facts.problem(message, path=("machineTypes", trait))) from None
 
 
 def labels(config: Config, entry: NodeKeys) -> dict[str, str]:
-    """Those that the kubelet and the cloud controller will set. The autoscaler assumes amd64 unless it is told."""
+    """Return the labels that the kubelet and the cloud controller will set for the entry's machine type.
+
+    The autoscaler assumes amd64 unless it is told the architecture.
+    """
     name = type_of(config, entry)
     found = {"node.kubernetes.io/instance-type": name} if name and is_label_value(name) else {}
     return found | ({"kubernetes.io/arch": "arm64"} if has(config, entry, "arm64") else {})

@@ -1,4 +1,4 @@
-"""What a cluster and its companions are called on the management cluster."""
+"""The names of a cluster and of its objects on the management cluster."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from gitops_gen.support.kube.names import shorten
 class Names(NamedTuple):
     cluster: str
     namespace: str
-    kubeconfig_secret: str = ""  # in that namespace. There is none where the engine runs in the cluster itself
+    kubeconfig_secret: str = ""  # a Secret in `namespace`; empty if the engine runs in the workload cluster
     shares_namespace: bool = False
 
     def scoped(self, name: str) -> str:
-        """A name in the cluster's namespace."""
+        """Return the name for an object in the cluster's namespace. If that is shared, the cluster's name is added."""
         return self.with_cluster(name) if self.shares_namespace else name
 
     def with_cluster(self, name: str) -> str:
-        """A name in the engine's namespace, which every cluster shares."""
+        """Return the name for an object in the engine's namespace, which every cluster shares."""
         return shorten(f"{self.cluster}-{name}")

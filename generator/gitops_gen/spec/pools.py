@@ -1,4 +1,4 @@
-"""What the rules and the topology both need to read from an entry of `nodes`."""
+"""Readers for the entries of `nodes`, which the rules and the topology share."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ API_SERVER_PORT = 6443
 
 
 def entries(config: Config, *roles: str) -> Iterator[tuple[tuple[str, int], NodeKeys]]:
-    """The path and the content of each entry with one of these roles."""
+    """Yield the path and the content of each entry of `nodes` that has one of these roles."""
     for index, entry in enumerate(config.keys["nodes"]):
         if entry["role"] in roles:
             yield ("nodes", index), entry
@@ -24,7 +24,7 @@ def most_machines(entry: NodeKeys) -> int:
 
 
 def deployment_name(pool: str, zone: str | None) -> str:
-    """It depends on nothing else, so that no other pool or zone can rename it."""
+    """Return the MachineDeployment's name. It depends only on `pool` and `zone`, so no other change can rename it."""
     if not zone:
         return pool
     if slug(zone) == zone:

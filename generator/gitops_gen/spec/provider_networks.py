@@ -26,30 +26,32 @@ def _needs(config: Config, reason: str, *keys: str) -> Iterator[Finding]:
 
 def _unused(config: Config, key: str, reason: str) -> Iterator[Finding]:
     if is_written(config, "provider", key):
-        yield Finding(("provider", key), f"this has no effect, because {reason}", "remove the key")
+        yield Finding(("provider", key), f"this key has no effect, because {reason}", "Remove the key.")
 
 
 def aws_network_is_whole(config: Config) -> Iterator[Finding]:
     if config.keys["provider"].get("vpc"):
-        yield from _needs(config, "the provider makes no subnets in an existing VPC, so list their IDs", "subnets")
+        yield from _needs(
+            config, "List the subnets' IDs, because the provider creates no subnets in an existing VPC.", "subnets"
+        )
         yield from _unused(config, "zoneCount", "the VPC has its subnets already")
     elif config.keys["provider"].get("subnets"):
-        yield from _needs(config, "give the ID of the VPC that holds these subnets", "vpc")
+        yield from _needs(config, "Give the ID of the VPC that holds provider.subnets.", "vpc")
 
 
 def gcp_network_is_whole(config: Config) -> Iterator[Finding]:
     if config.keys["provider"]["loadBalancer"] == "internal":
-        reason = "an internal load balancer needs an existing network, its subnet and that subnet's range"
+        reason = "An internal load balancer needs an existing network, its subnet and that subnet's range."
         yield from _needs(config, reason, "network", "subnet", "nodeCIDR")
     elif config.keys["provider"].get("nodeCIDR"):
-        yield from _needs(config, "nodeCIDR is the range of an existing network, so name that", "network")
+        yield from _needs(config, "Name the existing network whose range is provider.nodeCIDR.", "network")
 
 
 def openstack_network_is_whole(config: Config) -> Iterator[Finding]:
     if config.keys["provider"].get("network"):
         yield from _unused(config, "nameservers", "an existing subnet has its own DNS servers")
     elif config.keys["provider"].get("subnet"):
-        yield from _needs(config, "name the network that holds this subnet", "network")
+        yield from _needs(config, "Name the network that holds provider.subnet.", "network")
 
 
 def azure_vnet_holds_its_subnets(config: Config) -> Iterator[Finding]:
@@ -59,13 +61,15 @@ def azure_vnet_holds_its_subnets(config: Config) -> Iterator[Finding]:
     plane, workers = (ipv4_range(vnet[key]["cidr"]) for key in ("controlPlaneSubnet", "workerSubnet"))
     for key, subnet in (("controlPlaneSubnet", plane), ("workerSubnet", workers)):
         if not (whole and subnet and subnet.subnet_of(whole)):
-            message = f"this is not an IPv4 range inside the virtual network, {vnet['cidr']}"
-            yield Finding((*_VNET, key, "cidr"), message, "copy both ranges from Azure")
+            message = f"the value is not an IPv4 range inside the virtual network, {vnet['cidr']}"
+            yield Finding((*_VNET, key, "cidr"), message, "Copy the ranges of the network and the subnet from Azure.")
     if (plane and workers and plane.overlaps(workers)) or len(
         {vnet[key]["name"] for key in vnet if "Subnet" in key}
     ) < 2:
         yield Finding(
-            (*_VNET, "workerSubnet"), "the workers need a subnet apart from the control plane's", "name another"
+            (*_VNET, "workerSubnet"),
+            "the workers' subnet has the name of the control plane's subnet, or overlaps it",
+            "Give the workers a separate subnet.",
         )
     if plane:
         yield from _azure_address(vnet["loadBalancerIP"], plane, config.keys["provider"]["loadBalancer"] == "internal")
@@ -75,11 +79,15 @@ def _azure_address(text: str | None, subnet: IPv4Network, is_internal: bool) -> 
     key, address = (*_VNET, "loadBalancerIP"), ipv4_range(text)
     if not is_internal:
         if text:
-            yield Finding(key, "only an internal load balancer takes this", "set provider.loadBalancer: internal")
+            yield Finding(
+                key,
+                "only an internal load balancer takes this key",
+                "Remove the key, or set provider.loadBalancer: internal",
+            )
     elif not text:
-        yield Finding(key, REQUIRED, f"give the internal load balancer a free address in {subnet}")
+        yield Finding(key, REQUIRED, f"Give the internal load balancer a free address in {subnet}.")
     elif not (address and _RESERVED_BY_AZURE <= int(address[0]) - int(subnet[0]) < subnet.num_addresses - 1):
-        hint = f"choose one in {subnet}, other than its first four and its last"
+        hint = f"Choose an address in {subnet}, other than the first four and the last."
         yield Finding(key, "the load balancer cannot have this address", hint)
 
 
@@ -92,18 +100,24 @@ def _address_pools(config: Config) -> Iterator[tuple[Key, Any, dict[str, Any]]]:
 def vsphere_addresses_work(config: Config) -> Iterator[Finding]:
     for key, written, _ in _address_pools(config):
         if dig(written, "interface"):
-            yield Finding((*key, "interface"), "only metal3 takes this", "remove the key")
+            yield Finding((*key, "interface"), "only the metal3 provider takes this key", "Remove the key.")
         if not dig(written, "nameservers"):
             message = "without DHCP these machines get no DNS server, so they cannot look up a registry"
-            yield Finding(key, message, "write addressPool: {name: POOL, nameservers: [ADDRESS]}", warning=True)
+            yield Finding(key, message, "Write addressPool: {name: POOL, nameservers: [ADDRESS]}", warning=True)
 
 
 def metal3_addresses_work(config: Config) -> Iterator[Finding]:
     for key, written, machine in _address_pools(config):
         if dig(written, "kind") not in (None, "IPPool"):
-            yield Finding((*key, "kind"), "on metal3 the pool is an IPPool of ipam.metal3.io", "remove the key")
+            yield Finding(
+                (*key, "kind"), "on metal3 the address pool must be an IPPool of ipam.metal3.io", "Remove the key."
+            )
         if dig(machine, "dataTemplate", "networkData"):
-            yield Finding(key, "dataTemplate.networkData sets the hosts' addresses already", "keep one of the two")
+            yield Finding(
+                key,
+                "dataTemplate.networkData sets the hosts' addresses already",
+                "Remove either addressPool or dataTemplate.networkData.",
+            )
 
 
 NAMED: dict[str, Callable[[Config], Iterator[Finding]]] = {

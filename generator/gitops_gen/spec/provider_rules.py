@@ -1,4 +1,4 @@
-"""The rules that a `provider.yaml` can name under `validation.rules`, for what a pattern cannot say."""
+"""The rules that a `provider.yaml` can name under `validation.rules`, for checks that a pattern cannot express."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Key = tuple[str | int, ...]
 
 
 class Finding(NamedTuple):
-    """An item of what a `checks.yaml.j2` gives."""
+    """One item of the list that a `checks.yaml.j2` gives."""
 
     key: Key
     message: str
@@ -28,7 +28,7 @@ class Finding(NamedTuple):
 
 
 def validation_of(config: Config, provider: str) -> Node:
-    """An own `provider.yaml` that has no `validation` keeps that of the bundled file which it replaces."""
+    """Return the provider's `validation`. If the user's `provider.yaml` has none, that of the bundled file applies."""
     facts = f"providers/{provider}/provider.yaml"
     own, bundled = config.blueprint.mapping(facts), Blueprint.bundled().mapping(facts)
     return own.get("validation") or bundled.get("validation") or Node({}, own.at)
@@ -42,7 +42,7 @@ def control_plane_is_not_spot(config: Config) -> Iterator[Finding]:
     for index, entry in entries(config):
         if entry["role"] == "control-plane" and entry["machine"].get("spot"):
             message = "the cloud can take back every spot machine of the control plane at once"
-            hint = "write spot: false in the control plane's machine"
+            hint = "Set machine.spot to false in the control plane's entry."
             yield Finding(("nodes", index, "machine", "spot"), message, hint, warning=True)
 
 
@@ -51,13 +51,16 @@ def api_server_has_one_address(config: Config) -> Iterator[Finding]:
     has_endpoint = any(entry["role"] == "external-load-balancer" and entry["endpoint"] for _, entry in entries(config))
     if has_endpoint and virtual_ip:
         message = "the external-load-balancer entry gives the API server's address already"
-        yield Finding(key, message, "keep one of the two")
+        yield Finding(key, message, "Remove either provider.virtualIP or that entry's endpoint.")
     elif not has_endpoint and not virtual_ip:
-        yield Finding(key, REQUIRED, "for example, virtualIP: 10.20.0.10")
+        yield Finding(key, REQUIRED, "For example, write virtualIP: 10.20.0.10")
 
 
 def zones_get_subnets(config: Config) -> Iterator[Finding]:
-    """For a provider that makes subnets in the first `zoneCount` zones. `zoneLetters` lists the irregular regions."""
+    """Warn of a zone that may get no subnet, where the provider creates subnets in the first `zoneCount` zones.
+
+    `zoneLetters` lists the regions whose zones are not lettered in the usual order.
+    """
     provider = config.keys["provider"]
     region, count, network = provider.get("region"), provider.get("zoneCount"), map_at(provider, "spec", "network")
     if not region or provider.get("vpc") or "subnets" in network or "id" in map_at(network, "vpc"):
@@ -68,14 +71,16 @@ def zones_get_subnets(config: Config) -> Iterator[Finding]:
         for number, zone in enumerate(entry["zones"]):
             if zone and zone not in covered:
                 message = f"the VPC gets subnets in the region's first {count} zones, and {zone} may not be one"
-                hint = "raise provider.zoneCount before the cluster is made, or list subnets in provider.spec.network"
+                hint = (
+                    "Raise provider.zoneCount before the cluster is created, or list subnets in provider.spec.network."
+                )
                 yield Finding(("nodes", index, "zones", number), message, hint, warning=True)
 
 
 def subnet_has_a_network(config: Config) -> Iterator[Finding]:
     if config.keys["provider"].get("subnet") and not config.keys["provider"].get("network"):
-        message = "the network that the provider makes has no such subnet"
-        yield Finding(("provider", "subnet"), message, "give provider.network too")
+        message = "the network that the provider creates has no such subnet"
+        yield Finding(("provider", "subnet"), message, "Set provider.network to the network that holds the subnet.")
 
 
 def host_selectors_are_labels(config: Config) -> Iterator[Finding]:
@@ -83,7 +88,7 @@ def host_selectors_are_labels(config: Config) -> Iterator[Finding]:
         for key, value in map_at(entry["machine"], "hostSelector").items():
             is_key = re.fullmatch(f"([-a-z0-9.]+/)?{_LABEL_VALUE}", key)
             if not is_key or (value and not re.fullmatch(_LABEL_VALUE, value)):
-                hint = "use at most 63 letters, digits, '-', '_' and '.'"
+                hint = "Use at most 63 characters, each a letter, a digit, '-', '_' or '.'."
                 yield Finding(("nodes", index, "machine", "hostSelector", key), "no host can have this label", hint)
 
 
@@ -92,8 +97,12 @@ def checksums_fit_their_type(config: Config) -> Iterator[Finding]:
         checksum, kind = entry["machine"].get("checksum"), entry["machine"].get("checksumType")
         digits = 128 if kind == "sha512" else 64
         if checksum and not checksum.startswith("http") and len(checksum) != digits:
-            message = f"a {kind} checksum has {digits} digits"
-            yield Finding(("nodes", index, "machine", "checksum"), message, "set checksumType to match")
+            message = f"a {kind} checksum has {digits} digits, but this checksum has {len(checksum)}"
+            yield Finding(
+                ("nodes", index, "machine", "checksum"),
+                message,
+                "Correct the checksum, or set checksumType to match it.",
+            )
 
 
 NAMED: dict[str, Callable[[Config], Iterator[Finding]]] = {

@@ -1,4 +1,4 @@
-"""Reading `provider.spec`, which can hold anything anywhere."""
+"""Readers for `provider.spec`, which has no schema and so can hold any value at any path."""
 
 from __future__ import annotations
 
@@ -13,24 +13,24 @@ from gitops_gen.support.kube.objects import dig
 
 
 def in_spec(config: Config, path: str) -> Any:
-    """The value at a dotted path through maps, or None."""
+    """Return the value at a dotted path through the maps of `provider.spec`, or None."""
     return dig(config.keys["provider"], "spec", *path.split("."))
 
 
 def is_written(config: Config, *path: str) -> bool:
-    """Whether the key has a value that is not a default of ours."""
+    """Return whether the key has a value that is not a bundled default."""
     node = config.source.get(*path)
     return node is not None and not node.is_null and not node.at.file.startswith(BUNDLED)
 
 
 def ranges_in_spec(config: Config, path: str) -> list[tuple[str, str]]:
-    """The key and the value of each IPv4 range at a dotted path, which goes through every item of a list."""
+    """Return the key and the value of each IPv4 range at a dotted path, which goes through every item of a list."""
     found = _values(config.keys["provider"].get("spec"), path.split("."), "provider.spec")
     return [(key, str(network)) for key, value in found if (network := ipv4_range(value))]
 
 
 def machine_addresses(config: Config) -> dict[str, Any]:
-    """What the provider's `addresses.yaml.j2` gives: the ranges of its machines, by what messages call them."""
+    """Return the machines' ranges from the provider's `addresses.yaml.j2`, keyed by what messages call each range."""
     template = f"{config.provider_folder}/addresses.yaml.j2"
     readers = {read.__name__: functools.partial(read, config) for read in (in_spec, is_written, ranges_in_spec)}
     return config.blueprint.map(template, config.template_context | readers) if config.blueprint.has(template) else {}

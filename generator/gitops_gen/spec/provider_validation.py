@@ -1,4 +1,4 @@
-"""What the `validation` of a `provider.yaml` finds in a configuration."""
+"""The checks that the `validation` of a `provider.yaml` makes of a configuration."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ NAMED = provider_rules.NAMED | provider_pitfalls.NAMED | provider_networks.NAMED
 
 
 def findings(config: Config, provider: str) -> list[Finding]:
-    """The first finding for each key."""
+    """Return the first finding for each key."""
     validation = validation_of(config, provider)
     found = [
         finding
@@ -49,7 +49,10 @@ def _subjects(config: Config) -> Iterator[tuple[str, Key, str]]:
 
 
 def _unmet(config: Config, demand: Node, key: Key, value: str) -> Iterator[Finding]:
-    """In a demand's texts, `$KEY` is a setting of the provider. The message also has `$value` and `$room`."""
+    """Yield a finding if `value` does not meet the demand.
+
+    In a demand's texts, `$KEY` is a setting of the provider. The message and the hint also have `$value` and `$room`.
+    """
     settings = {name: "" if setting is None else str(setting) for name, setting in config.keys["provider"].items()}
     words = settings | {"value": value}
     is_met = not (reserved := demand.get("reserved")) or value != reserved.text
@@ -65,10 +68,10 @@ def _unmet(config: Config, demand: Node, key: Key, value: str) -> Iterator[Findi
 
 
 def _matches(pattern: Node, value: str, settings: dict[str, str]) -> bool:
-    """A pattern that needs an unset setting lets everything pass."""
+    """Return whether `value` matches. Every value matches a pattern that refers to a setting that is not set."""
     template = Template(pattern.text)
     needed = {name: re.escape(settings[name]) for name in template.get_identifiers() if name in settings}
     try:
         return not all(needed.values()) or bool(re.fullmatch(template.safe_substitute(needed), value))
     except re.error as error:
-        raise InputError(pattern.problem(f"this is not a regular expression: {error.msg}")) from None
+        raise InputError(pattern.problem(f"this pattern is not a valid regular expression: {error.msg}")) from None

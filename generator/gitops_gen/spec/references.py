@@ -1,4 +1,4 @@
-"""`${gitops-gen:PATH}` in a text stands for the value of another key."""
+"""References between keys: `${gitops-gen:PATH}` in a text stands for the value of another key."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from gitops_gen.support.yamlio.node import child_key
 
 MARK = "${gitops-gen:"
 _REFERENCE = re.compile(r"(\$?)\$\{gitops-gen:([^{}\n]*)(\}?)")
-_LITERAL = f"to keep it as text, write ${MARK}"
-_DEEPEST, _MOST_ADDED = 20, 1_000_000  # references within references, and characters that all of them add
+_LITERAL = f"To keep {MARK} as plain text, write: ${MARK}"
+_DEEPEST, _MOST_ADDED = 20, 1_000_000  # limits on how deep references nest, and on the characters that they all add
 
 
 def resolve(source: Node, schema: Schema) -> tuple[Node, list[Problem]]:
-    """`source` with each reference replaced by its value."""
+    """Return `source` with each reference replaced by its value, and the problems of the references."""
     if not any(MARK in text for text in _texts(source)):
         return source, []
     resolver = _Resolver(source, schema)
@@ -47,7 +47,7 @@ class _Resolver:
         if isinstance(node.value, list):
             return replace(node, value=[self.node(item) for item in node.value])
         if isinstance(node.value, dict):
-            # `KEY+` and `KEY-` are worked out from the layers.
+            # `KEY+` and `KEY-` are later applied from the layers, so the layers' references are replaced too.
             node = replace(node, layers=tuple(map(self._layer, node.layers))) if isinstance(node, Merged) else node
             return replace(node, value={key: self.node(child) for key, child in node.fields.items()})
         try:
@@ -61,7 +61,10 @@ class _Resolver:
         return replace(layer, value=layer.fields | lists) if lists else layer
 
     def _scalar(self, node: Node, trail: tuple[str, ...]) -> Node:
-        """A reference that stands alone keeps its value's type, so that a number stays one in a chart's values."""
+        """Return `node` with its references replaced.
+
+        A reference that stands alone keeps its value's type, so that a number stays a number in a chart's values.
+        """
         if MARK not in node.text:
             return node
         if (alone := _REFERENCE.fullmatch(node.text)) and not alone[1] and not node.quoted:
@@ -75,9 +78,15 @@ class _Resolver:
             raise InputError(place.problem(f"this {MARK} has no closing brace", _LITERAL))
         if path in trail:
             cycle = " -> ".join([*trail[trail.index(path) :], path])
-            raise InputError(place.problem(f"these keys refer to one another: {cycle}", "write one of the values out"))
+            raise InputError(
+                place.problem(
+                    f"these keys refer to one another: {cycle}", "Replace one of the references with its value."
+                )
+            )
         if len(trail) >= _DEEPEST:
-            raise InputError(place.problem(f"references are nested more than {_DEEPEST} deep", "write a value out"))
+            raise InputError(
+                place.problem(f"references are nested more than {_DEEPEST} deep", "Replace a reference with its value.")
+            )
         if path not in self._known:
             self._known[path] = self._scalar(self._find(path, place), (*trail, path))
         self._added += len(self._known[path].text)
@@ -100,9 +109,11 @@ class _Resolver:
         if node.is_null and validator and "default" in validator.kwargs:
             return Node.of(validator.kwargs["default"], place.at)
         if node.is_null:
-            raise InputError(place.problem(f"{path} has no value", f"set {path}, or write the value out here"))
+            raise InputError(
+                place.problem(f"{path} has no value", f"Set {path}, or replace the reference with a value.")
+            )
         if not isinstance(node.value, str):
-            raise InputError(place.problem(f"{path} is a map or a list", "refer to a key that has a single value"))
+            raise InputError(place.problem(f"{path} is a map or a list", "Refer to a key that has a single value."))
         return node
 
     def _keys_of(self, validator: Any) -> list[str]:

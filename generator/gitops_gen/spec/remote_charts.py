@@ -19,17 +19,19 @@ def is_remote(addon: Addon) -> bool:
 
 
 def remote_chart(config: Config, addon: Addon) -> Chart:
-    """It has no files, and the repository of its makers."""
+    """Return the add-on's chart, without files and with its upstream repository rather than the mirror."""
     path, repo, chart, version = ("addons", addon.name), addon.repo, addon.chart, addon.version
     if chart.startswith("oci://"):
         repo, _, chart = chart.rstrip("/").rpartition("/")
     if not urls.is_url(repo, "https", "http", "oci"):
-        raise InputError(config.problem((*path, "repo"), "a chart repository starts with https://, http:// or oci://"))
+        raise InputError(
+            config.problem((*path, "repo"), "a chart repository must start with https://, http:// or oci://")
+        )
     if not _CHART_NAME.fullmatch(chart):
-        hint = "give the chart's own name; the address goes in repo, and the version in version"
-        raise InputError(config.problem((*path, "chart"), "this is not the name of a chart", hint))
+        hint = "Give only the chart's name. The address goes in repo, and the version in version."
+        raise InputError(config.problem((*path, "chart"), "the value is not the name of a chart", hint))
     if not _EXACT_VERSION.fullmatch(version):
-        hint = "give all three parts, as in 1.2.3, so that what is reviewed is what is installed"
+        hint = "Give all three parts, as in 1.2.3, so that the version that you review is the one that is installed."
         raise InputError(config.problem((*path, "version"), "a remote chart needs an exact version", hint))
     return Chart(chart, version, repo.rstrip("/"), f"charts/{addon.name}")
 

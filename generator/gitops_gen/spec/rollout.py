@@ -1,4 +1,4 @@
-"""How Cluster API replaces a pool's machines."""
+"""The settings by which Cluster API replaces a pool's machines."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from gitops_gen.spec.health import seconds
 
 @dataclass(frozen=True)
 class Rollout:
-    """Each part is None where Cluster API's default holds."""
+    """The rollout settings of one pool. A field is None where Cluster API's default applies."""
 
     strategy: dict[str, Any] | None
     drain_seconds: int | None
@@ -20,7 +20,7 @@ class Rollout:
 
 
 def rollout_of(config: Config, index: int) -> Rollout:
-    """For that entry of `nodes`."""
+    """Return the rollout settings of the entry of `nodes` at `index`."""
     keys, limits = config.keys["nodes"][index]["rollout"], limits_of(config, index)
     return Rollout(
         strategy={"type": "RollingUpdate", "rollingUpdate": limits} if limits else None,
@@ -30,7 +30,7 @@ def rollout_of(config: Config, index: int) -> Rollout:
 
 
 def limits_of(config: Config, index: int) -> dict[str, int | str]:
-    """`maxSurge` and `maxUnavailable`. Those of `nodeDefaults` are for workers."""
+    """Return the entry's `maxSurge` and `maxUnavailable`. Values from `nodeDefaults` apply only to workers."""
     entry, limits = config.keys["nodes"][index], {}
     is_worker = entry["role"] == "worker"
     for key, text in (
@@ -44,6 +44,6 @@ def limits_of(config: Config, index: int) -> dict[str, int | str]:
 
 
 def in_utc(text: str) -> str:
-    """As the API server stores a time. A date stands for its first moment in UTC."""
+    """Return the time in the form that the API server stores. A date stands for its first moment in UTC."""
     moment = datetime.fromisoformat(text)
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat().replace("+00:00", "Z")

@@ -1,4 +1,4 @@
-"""Add-ons whose pinned version upstream does not test on the cluster's version of Kubernetes."""
+"""The warning for an add-on whose pinned version upstream does not test on the cluster's version of Kubernetes."""
 
 from __future__ import annotations
 
@@ -18,5 +18,5 @@ def addons_are_tested(cluster: ClusterSpec) -> Iterator[Problem]:
         is_chosen = config.source.get("addons", name, "version") is not None
         if minor.isdecimal() and config.version.minor < int(minor) and not is_chosen:
             message = f"{name} {addon.version} is tested only on Kubernetes {oldest} and later"
-            hint = f"upgrade Kubernetes, or choose a version of the chart with addons.{name}.version"
+            hint = f"Upgrade Kubernetes, or choose a version of the chart with addons.{name}.version."
             yield config.advice(("kubernetesVersion",), message, hint)

@@ -1,4 +1,4 @@
-"""`addons.NAME.valuesFiles`, merged beneath that add-on's `values`. Each value keeps its own file and line."""
+"""The merging of `addons.NAME.valuesFiles` beneath the add-on's `values`. Each value keeps its own file and line."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def resolve(source: Node, root: Path) -> tuple[Node, list[Problem]]:
 
 
 def _with_files(addon: Node, root: Path, problems: list[Problem]) -> Node:
-    """What is no path or no map is left for the schema to report."""
+    """Return the add-on with its files merged beneath `values`. The schema reports a value of the wrong type."""
     layers, listed = [], addon.get("valuesFiles")
     for entry in (entry for entry in (listed.items if listed else ()) if entry.text):
         try:
@@ -39,12 +39,14 @@ def _with_files(addon: Node, root: Path, problems: list[Problem]) -> Node:
 def _read(entry: Node, root: Path) -> Node:
     name = os.path.normpath(entry.text)
     if not (paths.is_inside(root, name) and (root / name).is_file()):
-        hint = "give the file's path from the folder of cluster.yaml"
+        hint = "Give the file's path relative to the folder of cluster.yaml."
         raise InputError(entry.problem(f"there is no file {entry.text} in the repository", hint))
     if PurePosixPath(name).parts[0] == "rendered":
-        raise InputError(entry.problem("gitops-gen writes this file", "copy it out of rendered/, and name the copy"))
+        raise InputError(
+            entry.problem("gitops-gen writes this file", "Copy the file out of rendered/, and list the copy.")
+        )
     values = yamlio.read_mapping_file(root / name, name)
     if values.get("sops", "mac"):
-        hint = "put the values in an encrypted Secret in resources/management, and name that in valuesFrom"
+        hint = "Put the values in an encrypted Secret in resources/management, and name the Secret in valuesFrom."
         raise InputError(entry.problem("this file is encrypted, and gitops-gen decrypts nothing", hint))
     return values

@@ -17,7 +17,7 @@ FOLLOWERS = ("cloud-controller", "cluster-autoscaler")  # these add-ons must not
 
 @dataclass(frozen=True)
 class Versions:
-    """Templates see this as `versions`. The sandbox hides the fields, whose names start with an underscore."""
+    """The object that templates see as `versions`. The sandbox hides its fields, which start with an underscore."""
 
     _blueprint: Blueprint
     _settings: Node
@@ -26,38 +26,44 @@ class Versions:
 
     @property
     def followed_minor(self) -> int:
-        """The minor for which the cloud controller and the autoscaler are chosen."""
+        """Return the minor version for which the cloud controller and the autoscaler are chosen."""
         return self._lagging_minor or self._kubernetes.minor
 
     def chart(self, name: str) -> str:
         return self._find("charts", name, ())
 
     def chart_for_minor(self, name: str) -> str:
-        """As `chart`, but the entry of `olderCharts` where there is one. An own entry under `charts` wins over that."""
+        """Return the chart's version from `olderCharts` if that lists the cluster's minor version, or else `chart`.
+
+        A version that the user's blueprint sets under `charts` wins over `olderCharts`.
+        """
         own = self._blueprint.mapping(_FILE).get("charts", name)
         is_own = own is not None and own.text != Blueprint.bundled().mapping(_FILE).text_at("charts", name)
         older = self._entry("olderCharts", name)
         return (older.text_at(self._minor) if older and not is_own else "") or self.chart(name)
 
     def chart_image(self, name: str, chart_version: str) -> str:
-        """The tag of an image that this version of a chart brings, or nothing if it is not known."""
+        """Return the tag of an image that this version of a chart brings, or "" if the tag is not known."""
         entry = self._entry("chartImages", name)
         return entry.text_at(chart_version) if entry else ""
 
     def image(self, name: str, *keys: str) -> str:
-        """The tag. `keys` are the dotted keys of cluster.yaml that set it, which a minor with no tag needs."""
+        """Return the image's tag.
+
+        `keys` are the dotted keys of cluster.yaml that set the tag. They are required if the minor version has no tag.
+        """
         return self._find("images", name, keys)
 
     def provider(self, name: str) -> str:
         return self._find("providers", name, ())
 
     def changed_image(self, name: str) -> str | None:
-        """The tag, unless it is the bundled one, which a bundled chart has as its default."""
+        """Return the image's tag, or None if it is the bundled tag, which a bundled chart has as its default."""
         tag = self.image(name)
         return None if tag == Blueprint.bundled().mapping(_FILE).text_at("images", name) else tag
 
     def tested_from(self, chart: str, version: str) -> str:
-        """The oldest minor on which upstream tests this version of the chart, if that is known."""
+        """Return the oldest minor version on which upstream tests this version of the chart, or "" if unknown."""
         for blueprint in (self._blueprint, Blueprint.bundled()):
             versions = blueprint.mapping(_FILE)
             if versions.text_at("charts", chart) == version and (minor := versions.text_at("testedFrom", chart)):
@@ -69,19 +75,19 @@ class Versions:
         return f"{self._kubernetes.major}.{self._kubernetes.minor}"
 
     def _find(self, section: str, name: str, keys: tuple[str, ...]) -> str:
-        if not (entry := self._entry(section, name)):  # The template engine reports this at the template's line.
+        if not (entry := self._entry(section, name)):  # The template engine reports this error at the template's line.
             raise LookupError(f"{_FILE} has no {section}.{name}")
         minor = f"{self._kubernetes.major}.{self.followed_minor}" if name.endswith(FOLLOWERS) else self._minor
         if found := entry.get(minor) if entry.fields else entry:
             if not found.text:
-                raise InputError(found.problem("expected a version"))
+                raise InputError(found.problem("the value must be a version"))
             return found.text
         unset = [key for key in keys if not self._settings.get(*key.split("."))]
         if keys and not unset:
             return self._settings.text_at(*keys[0].split("."))
         what = f"tag of the image {name}" if section == "images" else f"version of the chart {name}"
-        add = f'add "{minor}" to {section}.{name} in {OWN_BLUEPRINT}/{_FILE}'
-        hint = f"set {' and '.join(unset)}, or {add}" if unset else add
+        addition = f'"{minor}" to {section}.{name} in {OWN_BLUEPRINT}/{_FILE}'
+        hint = f"Set {' and '.join(unset)}, or add {addition}." if unset else f"Add {addition}."
         message = f"no {what} is known for Kubernetes {minor}"
         raise InputError(self._settings.problem(message, hint, ("kubernetesVersion",)))
 

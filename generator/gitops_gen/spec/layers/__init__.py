@@ -1,4 +1,4 @@
-"""The first stage: read the layers of a configuration and merge them, weakest first."""
+"""The first stage, which reads the layers of a configuration and merges them, weakest first."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ DEFAULT_PROVIDER = "docker"
 
 
 def read_written(root: Path) -> Node:
-    """What the repository at `root` says: cluster.yaml over inherited.yaml."""
+    """Return the settings of the repository at `root`: cluster.yaml merged over inherited.yaml."""
     names = [paths.INHERITED_FILE] if (root / paths.INHERITED_FILE).exists() else []
     return merge_all([read_layer(root, name) for name in [*names, paths.CONFIG_FILE]])
 
 
 def blueprint_of(root: Path, written: Node) -> Blueprint:
-    """With the shared blueprint that the key `blueprint` names."""
+    """Return the repository's blueprint, including the shared blueprint that the key `blueprint` names."""
     own, entry = Blueprint.of(root), written.get("blueprint")
     if not entry or _has_own_key(own, "blueprint"):
         return own
@@ -35,18 +35,20 @@ def blueprint_of(root: Path, written: Node) -> Blueprint:
         return Blueprint.of(root, source.folder)
     folder = posixpath.normpath(entry.text)
     if entry.text and not (folder != "." and paths.is_inside(root, folder) and (root / folder).is_dir()):
-        raise InputError(entry.problem(f"{entry.text} is no folder of this repository", "copy the blueprint into it"))
+        raise InputError(
+            entry.problem(f"{entry.text} is not a folder of this repository", "Copy the blueprint into the repository.")
+        )
     return Blueprint.of(root, folder) if entry.text else own
 
 
 def _has_own_key(blueprint: Blueprint, key: str) -> bool:
-    """An own schema from before a key was added can have one of that name, which keeps its meaning."""
+    """Return whether the user's schema defines `key` itself. Such a key keeps the meaning that the user gave it."""
     declared = (blueprint.mapping(name).text_at("cluster", key) for name in blueprint.under("schema"))
     return any(text and "added=True" not in text for text in declared)
 
 
 def stack(written: Node, root: Path, blueprint: Blueprint, edition: int) -> tuple[Node, tuple[Overlay, ...]]:
-    """`written` over its overlays, over the provider's and the blueprint's defaults."""
+    """Return `written` merged over its overlays and the provider's and the blueprint's defaults, and the overlays."""
     overlays = find_overlays(written, root, edition)
     chosen = [*(overlay.settings for overlay in overlays), written]
     provider = provider_name(merge_all(chosen))
@@ -61,5 +63,5 @@ def provider_name(source: Node) -> str:
 
 def read_layer(root: Path, name: str) -> Node:
     if not paths.is_inside(root, name):
-        raise InputError(Problem("this is a symbolic link that leaves the repository", Location(name)))
+        raise InputError(Problem("this file is a symbolic link that leads out of the repository", Location(name)))
     return yamlio.read_mapping_file(root / name, name)

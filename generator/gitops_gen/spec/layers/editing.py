@@ -1,4 +1,4 @@
-"""Writing settings into cluster.yaml, with its comments and its layout kept."""
+"""The editor that writes settings into cluster.yaml, and keeps the file's comments and layout."""
 
 from __future__ import annotations
 
@@ -16,14 +16,15 @@ from gitops_gen.support import yamlio
 from gitops_gen.support.yamlio import Node
 from gitops_gen.support.yamlio.scalars import needs_quotes, resolve
 
-# An empty section says nothing and `null` deletes, but ruamel.yaml would read both as None.
+# An empty section changes nothing and `null` deletes, but ruamel.yaml would read both as None.
 _BLANK = "gitops-gen-blank"
-# ruamel.yaml gives a comment to the value above it, so a key added there would follow it, and a new value drop it.
+# ruamel.yaml attaches a comment to the value above it. A key added after that value would land below the comment, and
+# replacing the value would drop the comment. A temporary entry with this name holds the comment instead.
 _HOLDER = "gitops-gen-holder"
 
 
 def edit(text: str, settings: Sequence[Setting], blueprint: Blueprint | None = None, below: Sequence[str] = ()) -> str:
-    """`text` with the settings merged in as layers merge. `below` are the keys that lead to the layer in it."""
+    """Return `text` with the settings merged in as a stronger layer. `below` is the path to the layer in `text`."""
     if not settings:
         return text
     from ruamel.yaml import YAML
@@ -60,9 +61,9 @@ def _load(text: str, editor: Any) -> Any:
 
 
 def _with_comments_held(text: str, document: Any) -> str:
-    """`text` with an entry of ours above the comments and blank lines that lead up to one of its own."""
+    """Return `text` with a `_HOLDER` entry above the comments and blank lines that precede a key or an item."""
     lines = text.split("\n")
-    keeps_blank_lines = re.search(r"[|>][0-9]?\+", text)  # they may then be part of a value
+    keeps_blank_lines = re.search(r"[|>][0-9]?\+", text)  # after `|+` or `>+`, blank lines are part of a value
     for number, is_item in sorted(_later_entries(document), reverse=True):
         indent, above = len(lines[number]) - len(lines[number].lstrip(" ")), number
         if lines[number].startswith("- ", indent) != is_item:
@@ -76,19 +77,22 @@ def _with_comments_held(text: str, document: Any) -> str:
 
 
 def _later_entries(data: Any) -> Iterator[tuple[int, bool]]:
-    """The line of each key and item that follows another, and whether it is an item. An alias would copy a holder."""
+    """Yield the line of each key and item that follows another, and whether it is an item.
+
+    Anything under an anchor is skipped, because an alias would copy the holder.
+    """
     if not hasattr(data, "lc") or data.fa.flow_style() or data.anchor.value:
         return
     is_list = isinstance(data, list)
     for index, (key, child) in enumerate(enumerate(data) if is_list else data.non_merged_items()):
-        is_shared = getattr(getattr(child, "anchor", None), "value", None)  # its place may be its anchor's
+        is_shared = getattr(getattr(child, "anchor", None), "value", None)  # an alias may have its anchor's line
         if index and not (is_list and is_shared) and (place := (data.lc.data or {}).get(key)):
             yield place[0], is_list
         yield from _later_entries(child)
 
 
 def _join_changes(target: Any, merged: Node, flat: Node, editor: Any) -> None:
-    """Where a setting and the file both speak of one list, write what they add up to."""
+    """Where a setting and the file both change one list, write their combined effect."""
     for name in {split_key(key)[0] for key in merged.fields if split_key(key)[1]} - {"nodes"}:
         if sum(any(key in layer.fields for key in spellings(name)) for layer in layers_of(merged)) > 1:
             for key in spellings(name):
@@ -153,12 +157,12 @@ def _merge_entry(entries: list[Any], entry: Node, editor: Any) -> None:
 
 
 def _is_inherited(mapping: Any, key: str) -> bool:
-    """Whether the map has this key only through `<<`. A plain dict is one that an edit made."""
+    """Return whether the map has this key only through `<<`. A plain dict was made by an edit, and has no `<<`."""
     return type(mapping) is not dict and key not in dict(mapping.non_merged_items())
 
 
 def _unshared(mapping: Any, *, inherited: bool) -> Any:
-    """A map that can be changed without changing its aliases."""
+    """Return the map, or a copy of it if changing it would also change its aliases."""
     anchor = getattr(mapping, "anchor", None)
     return dict(mapping.items()) if inherited or (anchor and anchor.value) else mapping
 

@@ -12,7 +12,7 @@ from gitops_gen.support import paths, urls
 from gitops_gen.support.digests import digest
 from gitops_gen.support.yamlio import Node
 
-NOT_VENDORED = "run: gitops-gen vendor"
+NOT_VENDORED = "Run: gitops-gen vendor"
 _ADDRESS = re.compile(r"((https?|ssh|git|file)://|\w[-\w.]*@\w[-\w.]*:|/)[^\x00-\x1f]+")
 _TAG = re.compile(r"(?!.*\.\.)\w[-\w.+/@]*")
 
@@ -22,7 +22,7 @@ class GitSource:
     git: str
     ref: str
     path: str
-    folder: str  # of its copy. That is the same for every tag, so that a review shows what a new one changes
+    folder: str  # the vendored copy; it is the same for every tag, so that a review shows what a new tag changes
     node: Node = field(compare=False)
 
 
@@ -44,17 +44,19 @@ def git_sources(written: Node) -> list[GitSource]:
 
 
 def _place(entry: Node) -> tuple[str, str, str] | None:
-    """The schema reports an entry that lacks a key."""
+    """Return the entry's `git`, `ref` and `path`, or None if a key is missing, which the schema reports."""
     git, ref, path = entry.text_at("git"), entry.text_at("ref"), entry.text_at("path") or "."
     if not (git and ref):
         return None
     if not _ADDRESS.fullmatch(git):
-        raise InputError(entry.problem("expected the URL of a git repository", "write it as for git clone", ("git",)))
+        raise InputError(
+            entry.problem("the value must be the URL of a git repository", "Write the URL as for git clone.", ("git",))
+        )
     if urls.has_credential(git):
-        hint = "remove the credential; git signs in with its own credential helper, or with your SSH key"
+        hint = "Remove the credential, because git signs in with its own credential helper or with your SSH key."
         raise InputError(entry.problem("this URL holds a credential", hint, ("git",)))
     if not _TAG.fullmatch(ref):
-        raise InputError(entry.problem("expected the name of a tag, such as v1.2.0", "", ("ref",)))
+        raise InputError(entry.problem("the value must be the name of a tag, such as v1.2.0", "", ("ref",)))
     if not (paths.stays_below(path) and path.isprintable()):
-        raise InputError(entry.problem("expected a folder inside that repository", "", ("path",)))
+        raise InputError(entry.problem("the value must be a folder inside the git repository", "", ("path",)))
     return git, ref, posixpath.normpath(path)

@@ -18,7 +18,7 @@ _LABEL_LENGTH = 60
 
 
 def split_key(key: str) -> tuple[str, str]:
-    """The list's name, and `+`, `-` or nothing."""
+    """Return the list's name, and the key's suffix: `+`, `-` or ""."""
     return (key[:-1], key[-1]) if key.endswith(("+", "-")) else (key, "")
 
 
@@ -28,41 +28,41 @@ def spellings(name: str) -> tuple[str, str, str]:
 
 @dataclass
 class Folded:
-    """What the layers of one map say about its list `name`."""
+    """The combined changes that the layers of one map make to its list `name`."""
 
     name: str
     base: Node | None = None  # the strongest plain `KEY`; without one, `items` and `removed` wait for weaker layers
-    last: Node | None = None  # the strongest `KEY+` or `KEY-` since then
+    last: Node | None = None  # the strongest `KEY+` or `KEY-` that applies after `base`
     items: list[Node] = field(default_factory=list)
     removed: list[Node] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     losses: list[tuple[Node, list[Node]]] = field(default_factory=list)  # each plain `KEY`, and what it replaced
 
     def as_list(self) -> Node | None:
-        """The value, if no layer is weaker than these."""
+        """Return the list as it is if no weaker layer exists."""
         return Node(self.items, self.last.at, self.last.key[:-1]) if self.last else self.base
 
     def as_fields(self) -> dict[str, Node]:
-        """The keys of one layer that does what all of these do."""
+        """Return the keys of one layer that has the same effect as all the folded layers."""
         if self.base or not self.last:
             return {self.name: whole} if (whole := self.as_list()) else {}
         changes = {f"{self.name}-": self.removed, f"{self.name}+": self.items}
         return {key: replace(self.last, value=items) for key, items in changes.items() if items}
 
     def warnings(self) -> list[Problem]:
-        """One for each plain `KEY` that loses files, commands, patches or overlays."""
+        """Return a warning for each plain `KEY` that drops inherited files, commands, patches or overlays."""
         found: list[Problem] = []
         kept = {_identity(self.name, item) for item in self.items}
         for written, replaced in self.losses if self.name in _EASILY_LOST else ():
             if lost := [_label(item) for item in replaced if _identity(self.name, item) not in kept]:
                 message = f"this list replaces the inherited one, and so drops: {', '.join(lost)}"
-                hint = f"to add to the inherited list, write {self.name}+; to drop an item, list it under {self.name}-"
+                hint = f"Write {self.name}+ to add to the inherited list. Use {self.name}- to drop an item on purpose."
                 found.append(Cause(message, written.at, written.key, hint))
         return found
 
 
 def fold(parent: Node, name: str, *, is_flag: bool = False) -> Folded:
-    """A flag's text stands for the items between its commas."""
+    """Combine what the layers of `parent` say about the list `name`. A flag's text is split at its commas."""
     folded = Folded(name)
     for layer in layers_of(parent):
         plain, minus, plus = (layer.fields.get(key) for key in spellings(name))
@@ -81,13 +81,16 @@ def fold(parent: Node, name: str, *, is_flag: bool = False) -> Folded:
 
 
 def ever_listed(parent: Node, name: str) -> list[Node]:
-    """Each item that any layer gives, adds or takes out."""
+    """Return each item that any layer lists, adds or takes out."""
     written = (layer.fields.get(key) for layer in layers_of(parent) for key in spellings(name))
     return [item for node in written if node for item in node.items]
 
 
 def extended(name: str, items: list[Node], more: list[Node]) -> list[Node]:
-    """An item that is there already keeps its place, with the new content. Only a command is repeated."""
+    """Return `items` with `more` added.
+
+    An item that is there already keeps its place and gets the new content. Only a command is added again.
+    """
     result = list(items)
     places = {} if name in COMMANDS else {_identity(name, item): index for index, item in enumerate(items)}
     for item in more:
@@ -103,7 +106,7 @@ def without(name: str, items: list[Node], unwanted: list[Node]) -> list[Node]:
 
 
 def is_named(name: str, item: Node, by: Node) -> bool:
-    """Whether an item of `KEY-` stands for `item`. A map may be named by its path, or by some of its fields."""
+    """Return whether `by`, an item of `KEY-`, names `item`. A map may be named by its path or some of its fields."""
     if by.fields and name != "files":
         return all(key in item.fields and _form(item.fields[key]) == _form(part) for key, part in by.fields.items())
     if name == "taints" and by.text:
@@ -116,10 +119,14 @@ def _can_apply(change: Node, folded: Folded) -> bool:
     if change.is_null:
         return False
     if not isinstance(change.value, list):
-        folded.problems.append(change.problem("expected a list", "start each item with '- ', or write [a, b]"))
+        folded.problems.append(
+            change.problem("the value must be a list", "Start each item with '- ', or write [a, b].")
+        )
     elif folded.base and folded.base.fields:
-        message = f"{folded.name} is a map at {folded.base.at}, and this can only change a list"
-        folded.problems.append(change.problem(message, f"write {folded.name} whole, or change a list inside it"))
+        message = f"{folded.name} is a map at {folded.base.at}, and this key can only change a list"
+        folded.problems.append(
+            change.problem(message, f"Write {folded.name} in full, or change a list inside the map.")
+        )
     else:
         folded.last = change
     return folded.last is change
@@ -129,10 +136,10 @@ def _remove(unwanted: list[Node], folded: Folded, replaced: list[Node]) -> None:
     known = [*folded.items, *replaced]
     for one in unwanted:
         is_known = any(is_named(folded.name, item, one) for item in known)
-        # A fleet has judged its own layers already, and inherited.yaml no longer shows what they took from each other.
+        # A fleet has checked its own layers already, and inherited.yaml no longer has the items that they removed.
         if not (is_known or one.at.file == paths.INHERITED_FILE):
             message = f"the inherited list has no {_label(one)}, so this takes nothing out"
-            hint = nearest_hint(_label(one), map(_label, known)) or "remove this item"
+            hint = nearest_hint(_label(one), map(_label, known)) or "Remove this item."
             folded.problems.append(Cause(message, one.at, one.key, hint))
     folded.items = without(folded.name, folded.items, unwanted)
     folded.removed = [*folded.removed, *unwanted]
@@ -156,7 +163,7 @@ def _identity(name: str, item: Node) -> Any:
 
 
 def _form(node: Node) -> Any:
-    """The value as written, without its place and its quotes."""
+    """Return the value as it was written, without its location and its quotes."""
     if isinstance(node.value, dict):
         return frozenset((key, _form(child)) for key, child in node.value.items())
     return tuple(map(_form, node.value)) if isinstance(node.value, list) else node.value

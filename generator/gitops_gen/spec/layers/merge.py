@@ -1,7 +1,7 @@
-"""Merging layers. Maps merge, `nodes` merges by name, and anything else replaces.
+"""The merging of layers. Maps merge, `nodes` merges by name, and any other value replaces the weaker value.
 
-A written `null` replaces like any value, and the schema then reads it as absent. That is how it deletes.
-`KEY+` and `KEY-` wait for the schema, which knows the lists, so a merged map remembers its layers.
+A written `null` replaces like any value, and the schema then reads it as absent, so `null` deletes a key.
+`KEY+` and `KEY-` are applied later, when the schema says which keys are lists, so a merged map remembers its layers.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from gitops_gen.errors import InputError
 from gitops_gen.support.yamlio import Node
 
 _FLAG_MAPS = ("extraArgs", "kubeletArgs")
-_OPAQUE = ("values", "settings")  # whatever is below these is not ours to interpret
+_OPAQUE = ("values", "settings")  # gitops-gen does not interpret what is below these keys
 ROLES = ("control-plane", "worker", "external-load-balancer", "external-etcd")
 SIZES = {"replicas": "autoscale", "autoscale": "replicas"}
 
@@ -35,17 +35,17 @@ def merge_all(layers: Sequence[Node]) -> Node:
 
 
 def with_plain_nodes(layer: Node) -> Node:
-    """`nodes` merges by name anyway, so `nodes+` is more of it, and `nodes-` disables entries."""
+    """Return `layer` with `nodes+` and `nodes-` merged into `nodes`. An item of `nodes-` disables its entry."""
     fields = dict(layer.fields)
     for key in ("nodes-", "nodes+"):
         if (change := fields.pop(key, None)) is None or change.is_null:
             continue
         if not isinstance(change.value, list):
-            raise InputError(change.problem("expected a list", "start each item with '- ', or write [a, b]"))
+            raise InputError(change.problem("the value must be a list", "Start each item with '- ', or write [a, b]."))
         entries = replace(change, value=[*map(_disabling, change.items)]) if key == "nodes-" else change
         if "nodes" not in fields or fields["nodes"].is_null:
             fields["nodes"] = entries
-        elif isinstance(fields["nodes"].value, list):  # otherwise the schema reports it
+        elif isinstance(fields["nodes"].value, list):  # otherwise the schema reports the wrong type
             fields["nodes"] = _merge_nodes(fields["nodes"], entries)
     return replace(layer, value=fields) if fields.keys() != layer.fields.keys() else layer
 
@@ -57,7 +57,7 @@ def _disabling(item: Node) -> Node:
 def merge(weaker: Node | None, stronger: Node, top: bool = True) -> Node:
     if weaker is None:
         return stronger
-    if stronger.is_blank:  # an empty section says nothing
+    if stronger.is_blank:  # an empty section changes nothing
         return weaker
     if not (isinstance(weaker.value, dict) and isinstance(stronger.value, dict)):
         return stronger
@@ -73,12 +73,12 @@ def merge(weaker: Node | None, stronger: Node, top: bool = True) -> Node:
 
 
 def entry_name(entry: Node) -> str:
-    """The name of an entry of `nodes`, which defaults to its role."""
+    """Return the name of an entry of `nodes`, which defaults to its role."""
     return entry.text_at("name") or entry.text_at("role").lower()
 
 
 def merge_entry(weaker: Node, stronger: Node) -> Node:
-    """Merge two entries of `nodes`. The stronger one's way of giving a size replaces the other way."""
+    """Merge two entries of `nodes`. `replicas` in the stronger entry drops `autoscale`, and the reverse."""
     replaced = {other for key, other in SIZES.items() if (size := stronger.get(key)) and not size.is_null}
     kept = {key: node for key, node in weaker.fields.items() if key not in replaced}
     return merge(replace(weaker, value=kept), stronger, top=False)
@@ -88,7 +88,7 @@ def _merge_nodes(weaker: Node, stronger: Node) -> Node:
     entries = list(weaker.items)
     unmatched = {entry_name(entry): index for index, entry in enumerate(entries)}
     for entry in stronger.items:
-        index = unmatched.pop(entry_name(entry), None)  # a repeated name stays, to be reported
+        index = unmatched.pop(entry_name(entry), None)  # a repeated name stays, so that a rule reports it
         if index is None:
             entries.append(entry)
         else:
@@ -97,7 +97,7 @@ def _merge_nodes(weaker: Node, stronger: Node) -> Node:
 
 
 def _without_dashes(node: Node, key: str = "") -> Node:
-    """`node` with `--flag` spelt `flag`, so that both spellings are one key across layers."""
+    """Return `node` with `--flag` spelt `flag`, so that both spellings are one key across layers."""
     if key in _OPAQUE or isinstance(node.value, str):
         return node
     if isinstance(node.value, list):
@@ -107,6 +107,6 @@ def _without_dashes(node: Node, key: str = "") -> Node:
     flags: dict[str, Node] = {}
     for name, value in node.value.items():
         if (first := flags.setdefault(name.lstrip("-"), value)) is not value:
-            message = f"duplicate flag; it is also on line {first.at.line}"
-            raise InputError(value.problem(message, "keep one of the two"))
+            message = f"this flag is also set on line {first.at.line}"
+            raise InputError(value.problem(message, "Remove one of the two entries."))
     return replace(node, value=flags)

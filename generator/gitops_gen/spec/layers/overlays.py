@@ -1,4 +1,4 @@
-"""Finding the overlays that a configuration names."""
+"""The lookup of the overlays that a configuration names."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from gitops_gen.support import paths, yamlio
 from gitops_gen.support.yamlio import Node
 
 SETTINGS_FILE = "settings.yaml"
-BUNDLED_OVERLAYS = "<overlays>/"  # what messages put before the name of one of ours
+BUNDLED_OVERLAYS = "<overlays>/"  # what messages put before the name of a bundled overlay
 COMPONENT_FILE = "kustomization.yaml"
 
 
@@ -38,7 +38,7 @@ def find_overlays(written: Node, root: Path, edition: int) -> tuple[Overlay, ...
     problems: list[Problem] = []
     for entry in listed.items if listed else []:
         if not (entry.text or overlay_source(entry)):
-            continue  # the schema reports it
+            continue  # the schema reports the entry
         try:
             overlay = _find(entry, root, edition)
         except InputError as error:
@@ -47,7 +47,8 @@ def find_overlays(written: Node, root: Path, edition: int) -> tuple[Overlay, ...
         if overlay.folder in overlays:
             problems.append(
                 entry.problem(
-                    f"the overlay {entry.text or entry.text_at('git')} is listed twice", "keep one of the two"
+                    f"the overlay {entry.text or entry.text_at('git')} is listed twice",
+                    "Remove one of the two entries.",
                 )
             )
         overlays[overlay.folder] = overlay
@@ -61,12 +62,12 @@ def _find(entry: Node, root: Path, edition: int) -> Overlay:
         raise InputError(entry.problem("this overlay is not vendored yet", NOT_VENDORED))
     if "/" not in name:
         if name not in (known := _bundled_names()):
-            hint = f"{did_you_mean(name, known)}\nfor a folder of this repository, write ./{name}"
+            hint = f"{did_you_mean(name, known)}\nFor a folder of this repository, write: ./{name}"
             raise InputError(entry.problem(f"there is no bundled overlay called {name}", hint))
         return _bundled(name, edition)
     relative = os.path.relpath(root / name, root)
     if not paths.is_inside(root, relative):
-        raise InputError(entry.problem(f"{name} is outside the repository", "copy the overlay into it"))
+        raise InputError(entry.problem(f"{name} is outside the repository", "Copy the overlay into the repository."))
     folder = (root / relative).resolve()
     if not any((folder / file).is_file() for file in (SETTINGS_FILE, COMPONENT_FILE)):
         what = f"the folder {source.path} of {source.git}" if source else name
@@ -83,7 +84,7 @@ def _bundled_names() -> list[str]:
 
 @functools.cache
 def _bundled(name: str, edition: int) -> Overlay:
-    """A folder `edition-N` in it takes its place from that edition on."""
+    """Return a bundled overlay. From edition N on, its subfolder `edition-N` replaces it."""
     later = (f"{name}/edition-{number}" for number in range(edition, 1, -1))
     name = next((folder for folder in later if (paths.OVERLAYS / folder).is_dir()), name)
     return _read(BUNDLED_OVERLAYS + name, paths.OVERLAYS / name, bundled=True)
@@ -94,5 +95,5 @@ def _read(label: str, folder: Path, bundled: bool) -> Overlay:
     settings = yamlio.read_mapping(yamlio.read_bytes(path, name) if path.is_file() else b"", name)
     for key in ("name", "blueprint", *spellings("overlays")):
         if node := settings.get(key):
-            raise InputError(node.problem("an overlay cannot set this", f"set it in {paths.CONFIG_FILE}"))
+            raise InputError(node.problem("an overlay cannot set this key", f"Set the key in {paths.CONFIG_FILE}."))
     return Overlay(label, folder, bundled, settings)

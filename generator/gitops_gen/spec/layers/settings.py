@@ -22,21 +22,21 @@ class Setting(NamedTuple):
 
     @classmethod
     def of(cls, path: str, value: Any, source: str) -> Setting:
-        """A value from the flag or question that messages call `source`."""
+        """Return a setting from the flag or the question that messages call `source`."""
         if isinstance(value, str):
             _check_utf8(value, Location(source), path)
         return cls(tuple(path.split(".")), Node.of(value, Location(source), path))
 
     @classmethod
     def parse(cls, text: str, source: str = "--set") -> Setting:
-        r"""`KEY=VALUE`, with a dotted key and a YAML value. `\.` is a dot that does not separate."""
+        r"""Parse `KEY=VALUE`, with a dotted key and a YAML value. `\.` is a dot within a key's name."""
         at = Location(source)
         key, equals, value = text.partition("=")
         _check_utf8(key, at, key)
         steps = [step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", key.strip())]
         if not (equals and all(steps)):
-            hint = f"as in: {source} nodes.general.replicas=5"
-            raise InputError(Problem(f"expected KEY=VALUE, found {text!r}", at, hint=hint))
+            hint = f"For example, write: {source} nodes.general.replicas=5"
+            raise InputError(Problem(f"a setting must have the form KEY=VALUE, but is {text!r}", at, hint=hint))
         return cls(_path(steps, at, key), _value(value, at, key))
 
     def layer(self) -> Node:
@@ -51,15 +51,19 @@ def _check_utf8(text: str, at: Location, key: str) -> None:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise InputError(Problem("this is not UTF-8 text", at, key, "set your terminal to UTF-8")) from None
+        raise InputError(Problem("this setting is not UTF-8 text", at, key, "Set your terminal to UTF-8.")) from None
 
 
 def _path(steps: list[str], at: Location, key: str) -> tuple[str, ...]:
     if "[" in key or re.match(r"nodes\.[0-9]+(\.|$)", key):
-        hint = f"give an entry of nodes by its name, and any other list whole, as in: {at.file} 'overlays=[dev]'"
+        hint = f"Refer to an entry of nodes by its name. Give any other list in full, as in: {at.file} 'overlays=[dev]'"
         raise InputError(Problem("a key cannot hold an index", at, key, hint))
     if steps[0] == "nodes" and steps[2:] == ["name"]:
-        raise InputError(Problem("an entry cannot be renamed this way", at, key, "edit the name in cluster.yaml"))
+        raise InputError(
+            Problem(
+                "an entry of nodes cannot be renamed from the command line", at, key, "Edit the name in cluster.yaml."
+            )
+        )
     for depth, step in enumerate(steps[:-1], 1):
         if step in _KEYS_WITH_DOTS and "values" not in steps[:depth]:
             return (*steps[:depth], ".".join(steps[depth:]))
@@ -86,8 +90,8 @@ def _placed(node: Node, at: Location, key: str) -> Node:
 
 
 def _entry(name: str, node: Node) -> Node:
-    """The entry of `nodes` called `name`. A null disables it."""
+    """Return the entry of `nodes` called `name`. A null disables the entry."""
     if not (node.is_null or node.fields):
-        return node  # the schema reports it
+        return node  # the schema reports the wrong type
     fields = {"role" if name in ROLES else "name": name} | ({"enabled": False} if node.is_null else {})
     return replace(node, value=Node.of(fields, node.at, node.key).fields | node.fields)

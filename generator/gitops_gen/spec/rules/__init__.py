@@ -1,1 +1,1 @@
-"""What the schema cannot say. Each module lists its `RULES`: functions from a Config to findings."""
+"""The checks that the schema cannot express. Each module lists its `RULES`: functions from a Config to findings."""

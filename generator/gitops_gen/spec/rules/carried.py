@@ -1,4 +1,4 @@
-"""Keys that the provider cannot carry out, or that a template of the repository's own blueprint would drop."""
+"""Checks for keys that the provider does not support, or that a template of the user's blueprint would ignore."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _NETWORK_KEYS = {"aws": "vpc", "azure": "vnet", "openstack": "network"}
 
 
 def _given(config: Config) -> Iterator[tuple[_Path, str]]:
-    """The path of each key that is set and that only some providers have, and the template that reads it."""
+    """Yield the path of each key that is set and that only some providers have, and the template that reads it."""
     for key in _PROVIDER_KEYS:
         if config.keys["provider"][key]:
             yield ("provider", key), "cluster.yaml.j2"
@@ -32,14 +32,14 @@ def provider_has_the_keys(config: Config) -> Iterator[Problem]:
         if (key := str(path[-1])) not in config.provider_facts["supports"]:
             others = [one for one in bundled.subfolders("providers") if key in _supported(bundled, one)]
             if name in others or name not in bundled.subfolders("providers"):
-                hint = "read it in the provider's templates, and list it under supports in its provider.yaml"
+                hint = "Read the key in the provider's templates, and list the key under supports in provider.yaml."
             else:
-                hint = f"remove the key; these providers have it: {', '.join(others)}"
-            yield config.problem(path, f"the provider {name} cannot carry out {key}", hint)
+                hint = f"Remove the key. These providers support it: {', '.join(others)}"
+            yield config.problem(path, f"the provider {name} does not support {key}", hint)
     has_endpoint = any(entry["endpoint"] for _, entry in entries(config, "external-load-balancer"))
     if config.keys["provider"]["loadBalancer"] and has_endpoint:
-        message = "the provider makes no load balancer, because the external-load-balancer entry has an endpoint"
-        yield config.problem(("provider", "loadBalancer"), message, "keep one of the two")
+        message = "the provider creates no load balancer, because the external-load-balancer entry has an endpoint"
+        yield config.problem(("provider", "loadBalancer"), message, "Remove either this key or the endpoint.")
 
 
 def _supported(blueprint: Blueprint, provider: str) -> list[str]:
@@ -47,7 +47,10 @@ def _supported(blueprint: Blueprint, provider: str) -> list[str]:
 
 
 def own_templates_read_the_keys(config: Config) -> Iterator[Problem]:
-    """A copy that was made of an older template lacks the key. Each is known by a word that the bundled one has."""
+    """Report each key that the user's copy of an older template does not read.
+
+    A template counts as reading a key if it has a word that the bundled template uses for that key.
+    """
     blueprint, folder = config.blueprint, config.provider_folder
     if blueprint is Blueprint.bundled():
         return
@@ -69,7 +72,7 @@ def own_templates_read_the_keys(config: Config) -> Iterator[Problem]:
     for at, name, word in needs:
         if blueprint.has(name) and formats.is_own(blueprint, name) and word not in blueprint.source(name):
             message = f"{blueprint.label(name)} does not read this key"
-            yield config.problem(at, message, f"copy the lines with {word} from gitops-gen's blueprints/{name}")
+            yield config.problem(at, message, f"Copy the lines with {word} from gitops-gen's blueprints/{name}.")
 
 
 RULES = (provider_has_the_keys, own_templates_read_the_keys)

@@ -1,4 +1,4 @@
-"""Flags that would stop a control-plane component, or quietly weaken it."""
+"""Checks for flags that would stop a control-plane component, or quietly weaken it."""
 
 from __future__ import annotations
 
@@ -40,8 +40,8 @@ class _Needed(NamedTuple):
 
     component: ComponentKey
     flag: str
-    names: tuple[str, ...]  # its spellings
-    without: str
+    names: tuple[str, ...]  # the item's spellings
+    without: str  # what happens if the list lacks the item
     is_fatal: bool = False
 
 
@@ -75,12 +75,12 @@ def tls_settings_work(config: Config) -> Iterator[Problem]:
         suites, at = flags["tls-cipher-suites"].split(","), (*path, "tls-cipher-suites")
         unknown = [suite for suite in suites if suite not in SUITES]
         for suite in unknown:
-            hint = "remove the space" if suite.strip() in SUITES else did_you_mean(suite, SUITES)
+            hint = "Remove the space." if suite.strip() in SUITES else did_you_mean(suite, SUITES)
             yield config.problem(at, f"{suite!r} is not a cipher suite, and the server would not start", hint)
         if not unknown and _ESSENTIAL_SUITE not in suites and minimum != "VersionTLS13":
             starts = _ESSENTIAL_SUITE.replace("_RSA_", "_ECDSA_") in suites
             effect = "HTTP/2 clients could fail their TLS 1.2 handshake" if starts else "the server would not start"
-            hint = f"add {_ESSENTIAL_SUITE}, or set tls-min-version: VersionTLS13"
+            hint = f"Add {_ESSENTIAL_SUITE}, or set tls-min-version: VersionTLS13"
             yield config.problem(at, f"with this list {effect}", hint)
 
 
@@ -88,13 +88,13 @@ def flags_have_one_source(config: Config) -> Iterator[Problem]:
     for (component, flag), key in _SET_ELSEWHERE.items():
         if flag in config.flags_of(component):
             path = ("controlPlane", component, "extraArgs", flag)
-            yield config.problem(path, f"this flag comes from {key}", f"set {key} instead")
+            yield config.problem(path, f"this flag comes from {key}", f"Remove the flag, and set {key} instead.")
     flag = "admission-control-config-file"
     if config.keys["podSecurity"]["enabled"] and flag in config.flags_of("apiServer"):
         yield config.problem(
             ("controlPlane", "apiServer", "extraArgs", flag),
             "this would replace the Pod Security configuration",
-            "to bring your own admission configuration, set podSecurity.enabled: false",
+            "Remove the flag, or to use your own admission configuration, set podSecurity.enabled: false",
         )
 
 
@@ -104,7 +104,7 @@ def lists_keep_what_kubeadm_puts_in(config: Config) -> Iterator[Problem]:
         if value is not None and not set(names) & set(value.split(",")):
             report = config.problem if is_fatal else config.advice
             message = f"this replaces kubeadm's list, and without {names[0]} {without}"
-            yield report(("controlPlane", component, "extraArgs", flag), message, f"add {names[0]}")
+            yield report(("controlPlane", component, "extraArgs", flag), message, f"Add {names[0]} to the flag's list.")
 
 
 def machines_can_find_the_cluster(config: Config) -> Iterator[Problem]:
@@ -112,7 +112,7 @@ def machines_can_find_the_cluster(config: Config) -> Iterator[Problem]:
         yield config.problem(
             ("controlPlane", "apiServer", "extraArgs", "anonymous-auth"),
             "kubeadm's probes and joining machines ask anonymously, so no machine could join",
-            "set controlPlane.limitAnonymous: true instead, which admits only those requests",
+            "Remove the flag. To admit only those anonymous requests, set controlPlane.limitAnonymous: true",
         )
 
 
@@ -120,7 +120,7 @@ def api_server_has_no_cloud_provider(config: Config) -> Iterator[Problem]:
     for flag in ("cloud-provider", "cloud-config"):
         if flag in config.flags_of("apiServer") and config.version.minor >= 33:
             path = ("controlPlane", "apiServer", "extraArgs", flag)
-            yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "remove it")
+            yield config.problem(path, "kube-apiserver lost this flag in 1.33, and would not start", "Remove the flag.")
 
 
 RULES = (

@@ -1,4 +1,4 @@
-"""Feature gates that would stop a component of the cluster's version. etcd has gates of its own, which pass."""
+"""The check for feature gates that would stop a component of the cluster's version. etcd's gates are not checked."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def gates_fit_the_version(config: Config) -> Iterator[Problem]:
     for program, path, flags in _flag_maps(config):
         for gate in in_flag(program, flags.get(FLAG) or ""):
             if message := configured_refusal(config, gate):
-                yield config.problem((*path, FLAG), message, f"remove {gate.name}")
+                yield config.problem((*path, FLAG), message, f"Remove the feature gate {gate.name}.")
 
 
 RULES = (gates_fit_the_version,)

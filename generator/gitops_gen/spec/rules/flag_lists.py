@@ -1,4 +1,4 @@
-"""A list for a flag is joined with commas. Not every flag is split there again."""
+"""The check for lists in flags that take one value. A list is joined with commas, and not every flag splits it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from gitops_gen.spec.defaults import MACHINE_ROLES
 from gitops_gen.spec.pools import entries
 from gitops_gen.support.kube.control_plane import COMPONENTS
 
-# These take one value each time they are given, and Cluster API allows a flag only once.
-# Each has the start of a second value, for a text that was joined by hand.
+# These flags take one value each time they are given, and Cluster API allows a flag only once.
+# Each pattern matches the start of a second value, in a text that the user joined with commas.
 REPEATED = {
     "oidc-required-claim": r",[^,=]+=",
     "service-account-issuer": r",\s*https?://",
@@ -33,15 +33,22 @@ def lists_are_split_again(config: Config) -> Iterator[Problem]:
             if flag in REPEATED and (_is_list(config, *path, flag) or re.search(REPEATED[flag], value)):
                 operation = f"{{op: add, path: /spec/containers/0/command/-, value: --{flag}=VALUE}}"
                 hint = (
-                    f"keep the first here, and add each other with a JSON patch in controlPlane.patches:\n- {operation}"
+                    "Keep the first value here, and add each further value with a JSON patch in controlPlane.patches:\n"
+                    f"- {operation}"
                 )
                 yield config.problem((*path, flag), f"{component.pod} would read these as one {flag}", hint)
             elif SINGLE.fullmatch(flag) and _is_list(config, *path, flag):
-                yield config.problem((*path, flag), f"{component.pod} would read these as one value", "keep one")
+                yield config.problem(
+                    (*path, flag), f"{component.pod} would read these as one value", "Give the flag only one value."
+                )
     for place, entry in entries(config, *MACHINE_ROLES):
         for flag in entry["kubeletArgs"]:
             if (SINGLE.fullmatch(flag) or flag == "reserved-memory") and _is_list(config, *place, "kubeletArgs", flag):
-                hint = "write one text, with ; between the NUMA nodes" if flag == "reserved-memory" else "keep one"
+                hint = (
+                    "Write one text, with ; between the NUMA nodes."
+                    if flag == "reserved-memory"
+                    else "Give the flag only one value."
+                )
                 yield config.problem((*place, "kubeletArgs", flag), "the kubelet would read these as one value", hint)
 
 

@@ -1,4 +1,4 @@
-"""The entries of `nodes`: their roles and names, and what is outside the cluster."""
+"""Checks of the entries of `nodes`: their roles, names and images, and the external load balancer and etcd."""
 
 from __future__ import annotations
 
@@ -16,8 +16,10 @@ from gitops_gen.support.kube.names import is_dns_subdomain
 _VERSION_IN_NAME = re.compile(r"(?<![0-9.])v?1[-.]([2-9][0-9])[-.]([0-9]{1,2})(?![0-9])")
 _OWN_KEYS = {"endpoint": "external-load-balancer", "endpoints": "external-etcd"}
 _EXTERNAL_HINTS = {
-    "external-load-balancer": "give endpoint for one that you run, or nothing for the provider's own",
-    "external-etcd": "run them yourself, and list them under endpoints",
+    "external-load-balancer": (
+        "Remove the key. Set only endpoint for a load balancer that you run, or nothing for the provider's own."
+    ),
+    "external-etcd": "Remove the key. Run etcd's machines yourself, and list them under endpoints.",
 }
 
 
@@ -28,11 +30,11 @@ def roles_take_their_keys(config: Config) -> Iterator[Problem]:
             if key in ("role", "name", "enabled") or _OWN_KEYS.get(key) == role:
                 continue
             if key in _OWN_KEYS:
-                yield config.problem((*path, key), f"only an {_OWN_KEYS[key]} entry takes this", "remove the key")
+                yield config.problem((*path, key), f"only an {_OWN_KEYS[key]} entry takes this key", "Remove the key.")
             elif role not in MACHINE_ROLES:
                 yield config.problem((*path, key), f"Cluster API makes no machines for {role}", _EXTERNAL_HINTS[role])
             elif key == "autoscale" and role == "control-plane":
-                yield config.problem((*path, key), "the control plane cannot be autoscaled", "give it replicas")
+                yield config.problem((*path, key), "the control plane cannot be autoscaled", "Set replicas instead.")
 
 
 def entries_are_distinct(config: Config) -> Iterator[Problem]:
@@ -40,11 +42,11 @@ def entries_are_distinct(config: Config) -> Iterator[Problem]:
     for path, entry in sorted(entries(config, *ROLES), key=lambda found: found[1]["role"] == "worker"):
         role, name = entry["role"], entry["name"]
         if role in roles and role != "worker":
-            hint = "keep one, and raise its replicas" if role == "control-plane" else "keep one"
-            yield config.problem((*path, "role"), f"a cluster has one {role} entry", hint)
+            hint = "Keep one entry, and raise its replicas." if role == "control-plane" else "Keep one entry."
+            yield config.problem((*path, "role"), f"a cluster can have only one {role} entry", hint)
         elif name in names:
             message = f"there is already an entry called {name}"
-            yield config.problem((*path, "name"), message, "give each entry a name of its own")
+            yield config.problem((*path, "name"), message, "Give each entry a name of its own.")
         roles.add(role)
         names.add(name)
 
@@ -54,26 +56,32 @@ def etcd_keeps_quorum(config: Config) -> Iterator[Problem]:
     for path, entry in entries(config, "control-plane"):
         count, key = entry["replicas"], (*path, "replicas")
         if count == 0:
-            yield config.problem(key, "a cluster needs a control-plane node", "use 1, 3 or 5")
+            yield config.problem(key, "a cluster needs a control-plane node", "Use 1, 3 or 5 replicas.")
         elif count and count % 2 == 0 and not is_external:
-            yield config.problem(key, f"{count} control-plane nodes cannot keep etcd's quorum", "use 1, 3 or 5")
+            yield config.problem(
+                key, f"{count} control-plane nodes cannot keep etcd's quorum", "Use 1, 3 or 5 replicas."
+            )
 
 
 def external_etcd_is_reachable(config: Config) -> Iterator[Problem]:
     for path, entry in entries(config, "external-etcd"):
         if not entry["endpoints"]:
-            hint = "for example, endpoints: [https://etcd-1.example.com:2379]"
+            hint = "For example, write endpoints: [https://etcd-1.example.com:2379]"
             yield config.problem(
-                (*path, "endpoints"), "Cluster API does not create etcd's machines, so list yours", hint
+                (*path, "endpoints"),
+                "Cluster API does not create etcd's machines, so their endpoints must be listed",
+                hint,
             )
         for number, url in enumerate(entry["endpoints"]):
             if url and url in entry["endpoints"][:number]:
-                yield config.problem((*path, "endpoints", number), f"{url} is listed twice", "keep one of the two")
+                yield config.problem(
+                    (*path, "endpoints", number), f"{url} is listed twice", "Remove one of the two entries."
+                )
             elif url and (fault := _address_fault(url.removeprefix("https://").rstrip("/"))):
                 yield config.problem((*path, "endpoints", number), fault)
         if config.flags_of("etcd"):
-            message = "etcd is external, so these flags would reach nothing"
-            yield config.problem(("controlPlane", "etcd", "extraArgs"), message, "set them where you run etcd")
+            message = "etcd is external, so these flags would have no effect"
+            yield config.problem(("controlPlane", "etcd", "extraArgs"), message, "Set the flags where you run etcd.")
 
 
 def endpoint_is_usable(config: Config) -> Iterator[Problem]:
@@ -81,16 +89,16 @@ def endpoint_is_usable(config: Config) -> Iterator[Problem]:
         if not entry["endpoint"]:
             continue
         if not config.provider_facts["acceptsEndpoint"]:
-            message = f"the {config.keys['provider']['name']} provider always makes its own load balancer"
-            yield config.problem((*path, "endpoint"), message, "remove the key")
+            message = f"the {config.keys['provider']['name']} provider always creates its own load balancer"
+            yield config.problem((*path, "endpoint"), message, "Remove the key.")
         elif fault := _address_fault(entry["endpoint"]):
-            yield config.problem((*path, "endpoint"), fault, "for example: api.example.com:6443")
+            yield config.problem((*path, "endpoint"), fault, "For example, write: api.example.com:6443")
 
 
 def _address_fault(address: str) -> str:
     host, port = split_endpoint(address)
     if not 0 < port < 2**16:
-        return f"there is no port {port}"
+        return f"the port {port} is not between 1 and 65535"
     try:
         ipaddress.ip_address(host)
     except ValueError:
@@ -100,13 +108,18 @@ def _address_fault(address: str) -> str:
 
 
 def images_hold_the_clusters_version(config: Config) -> Iterator[Problem]:
-    """The kubelet is the image's, whatever the Cluster says. A name is only a clue, so this is a warning."""
+    """Warn of an image whose name has another Kubernetes version than the cluster.
+
+    The kubelet comes from the image, whatever the Cluster says. A name is only a clue, so the finding is not an error.
+    """
     for path, entry in entries(config, *MACHINE_ROLES):
         image = entry["machine"].get("image")
         versions = [f"v1.{minor}.{patch}" for minor, patch in _VERSION_IN_NAME.findall(str(image))]
         if versions and str(config.version) not in versions:
             message = f"this image seems to hold {versions[-1]}, and kubernetesVersion is {config.version}"
-            yield config.advice((*path, "machine", "image"), message, "change the two together")
+            yield config.advice(
+                (*path, "machine", "image"), message, "Change the image and kubernetesVersion together."
+            )
 
 
 RULES = (

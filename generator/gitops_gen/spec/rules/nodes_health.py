@@ -1,4 +1,4 @@
-"""The timeouts of health checks."""
+"""Checks of the timeouts under `healthCheck`."""
 
 from __future__ import annotations
 
@@ -19,10 +19,12 @@ def timeouts_are_long_enough(config: Config) -> Iterator[Problem]:
         startup, not_ready = keys["startupTimeout"], keys["notReadyTimeout"]
         if startup and 0 < seconds(startup) < _SHORTEST:
             message = f"Cluster API refuses a startup timeout below {_SHORTEST} seconds"
-            yield config.problem((*path, "healthCheck", "startupTimeout"), message, "write 0 for no limit")
+            yield config.problem(
+                (*path, "healthCheck", "startupTimeout"), message, "Raise the timeout, or write 0 for no limit."
+            )
         if not_ready and seconds(not_ready) < _SHORTEST:
-            message = "every node is not ready for a moment when it joins, so each new machine would be replaced"
-            hint = "allow some minutes, or write enabled: false to turn the check off"
+            message = "this timeout would replace each new machine, because a node is briefly not ready when it joins"
+            hint = "Allow some minutes, or set healthCheck.enabled to false to turn the check off."
             yield config.problem((*path, "healthCheck", "notReadyTimeout"), message, hint)
 
 

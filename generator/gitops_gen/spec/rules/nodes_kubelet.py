@@ -1,4 +1,4 @@
-"""What a pool's kubelets register with. A kubelet that refuses any of it leaves a machine that never joins."""
+"""Checks of a pool's labels, taints and kubelet flags. If the kubelet refuses any of them, the machine never joins."""
 
 from __future__ import annotations
 
@@ -16,19 +16,24 @@ _CELL_DOMAINS = ("cell.node.cluster.x-k8s.io/", "cell-candidate.node.cluster.x-k
 _MANAGED_TAINTS = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "node.cluster.x-k8s.io/")
 _MAX_LABELS_TEXT = 960  # Cluster API allows 1,024 characters in a flag, and a provider may add a label
 
-_FROM_KUBEADM = SettingFault("kubeadm sets this flag, and the node cannot join with another value", "remove it")
-_PER_MACHINE = SettingFault("every machine of the pool would get the same value", "remove it")
+_FROM_KUBEADM = SettingFault("kubeadm sets this flag, and the node cannot join with another value", "Remove the flag.")
+_PER_MACHINE = SettingFault("every machine of the pool would get the same value", "Remove the flag.")
 _REFUSED_FLAGS = {
-    "node-labels": SettingFault("this flag is made from the pool's labels", "move these to labels"),
-    "register-with-taints": SettingFault("this flag is made from the pool's taints", "move these to taints"),
-    "register-node": SettingFault("Cluster API replaces a machine that registers no Node", "remove it"),
+    "node-labels": SettingFault(
+        "this flag is made from the pool's labels", "Move the flag's items to the pool's labels."
+    ),
+    "register-with-taints": SettingFault(
+        "this flag is made from the pool's taints", "Move the flag's items to the pool's taints."
+    ),
+    "register-node": SettingFault("Cluster API replaces a machine that registers no Node", "Remove the flag."),
     "bootstrap-kubeconfig": _FROM_KUBEADM,
-    "config": SettingFault(_FROM_KUBEADM.message, "write the settings under the pool's key kubelet"),
+    "config": SettingFault(_FROM_KUBEADM.message, "Write the settings under the pool's key kubelet."),
     "kubeconfig": _FROM_KUBEADM,
     "hostname-override": _PER_MACHINE,
     "provider-id": _PER_MACHINE,
 }
-# By the first minor version without them, where that is one we support. Older guides still recommend these.
+# Removed flags that older guides still recommend. Each maps to the first minor version without the flag, or to 0 if no
+# supported version has it.
 REMOVED_FLAGS = dict.fromkeys(
     (
         *("allow-privileged", "azure-container-registry-config", "cni-bin-dir", "cni-conf-dir", "container-runtime"),
@@ -47,15 +52,19 @@ def labels_reach_the_node(config: Config) -> Iterator[Problem]:
                 yield config.problem((*path, "labels", key), *fault)
         size = len(",".join(f"{key}={value}" for key, value in labels.items() if not is_synced(key)))
         if size > _MAX_LABELS_TEXT:
-            message = f"these take {size} characters of one kubelet flag, which has room for {_MAX_LABELS_TEXT}"
-            yield config.problem((*path, "labels"), message, "labels under node.cluster.x-k8s.io take none of it")
+            message = f"these labels take {size} characters of one kubelet flag, which has room for {_MAX_LABELS_TEXT}"
+            yield config.problem(
+                (*path, "labels"),
+                message,
+                "Move some labels under node.cluster.x-k8s.io, where they need no room in the flag.",
+            )
 
 
 def _reserved_label(key: str, role: str) -> SettingFault | None:
     if key == CONTROL_PLANE_LABEL and role == "worker":
-        return SettingFault("this would draw the control plane's pods to workers", "remove it")
+        return SettingFault("this label would attract the control plane's pods to workers", "Remove the label.")
     if key.startswith(_CELL_DOMAINS):
-        return SettingFault("labels of this domain mark cells", "name the pool under cells")
+        return SettingFault("labels of this domain mark cells", "Remove the label, and name the pool under cells.")
     return None
 
 
@@ -67,17 +76,17 @@ def taints_are_valid(config: Config) -> Iterator[Problem]:
                 yield config.problem((*path, "taints", number), *fault)
             elif (taint.key, taint.effect) in seen:
                 message = f"{taint.key} has the effect {taint.effect} twice"
-                yield config.problem((*path, "taints", number), message, "keep one of the two")
+                yield config.problem((*path, "taints", number), message, "Remove one of the two taints.")
             seen.add((taint.key, taint.effect))
 
 
 def _taint_fault(taint: Taint) -> SettingFault | None:
     if not taint.effect:
-        return SettingFault("this taint has no effect", "write key=value:NoSchedule, or key:NoSchedule")
+        return SettingFault("this taint has no effect", "Add an effect, as in key=value:NoSchedule or key:NoSchedule.")
     if taint.effect not in EFFECTS:
         return SettingFault(f"{taint.effect} is not an effect", did_you_mean(taint.effect, EFFECTS))
     if taint.key.startswith(_MANAGED_TAINTS):
-        return SettingFault("controllers add and remove the taints of this domain", "use a domain of your own")
+        return SettingFault("controllers add and remove the taints of this domain", "Use a domain of your own.")
     return syntax_fault(taint.key, taint.value, "taint")
 
 
@@ -92,14 +101,15 @@ def _flag_fault(flag: str, value: str, minor: int) -> SettingFault | None:
     if flag in _REFUSED_FLAGS:
         return _REFUSED_FLAGS[flag]
     if REMOVED_FLAGS.get(flag, minor + 1) <= minor:
-        return SettingFault(f"the kubelet of 1.{minor} no longer has this flag", "remove it")
+        return SettingFault(f"the kubelet of 1.{minor} no longer has this flag", "Remove the flag.")
     if flag == "cloud-provider" and value != "external":
         return SettingFault(
-            "the kubelet has no cloud providers built in", "remove it: the provider sets it where needed"
+            "the kubelet has no cloud providers built in", "Remove the flag. The provider sets it where it is needed."
         )
-    if re.search(r'[\s"]', value) and "{{" not in value:  # another rule speaks of cloud-init's syntax
+    if re.search(r'[\s"]', value) and "{{" not in value:  # another rule reports cloud-init's syntax
         return SettingFault(
-            "kubeadm passes this on without quotes, so it cannot hold a space or a quote", "join with commas"
+            "kubeadm passes this on without quotes, so it cannot hold a space or a quote",
+            "Remove spaces and quotes from the value, and join its items with commas.",
         )
     return None
 

@@ -1,4 +1,4 @@
-"""A repository's own `defaults.yaml` replaces the bundled one whole."""
+"""The check of a repository's own `defaults.yaml`, which replaces the whole bundled file."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ from gitops_gen.support.yamlio import Node
 
 
 def own_defaults_keep_ours(config: Config) -> Iterator[Problem]:
-    """A setting that some layer gives, or deletes with null, is not lost by accident."""
+    """Warn of bundled defaults that the user's file drops. A setting that any layer gives or nulls does not count."""
     for name in ("defaults.yaml", f"{config.provider_folder}/defaults.yaml"):
         if not formats.is_own(config.blueprint, name):
             continue
         lost = list(_missing(Blueprint.bundled().mapping(name), config.source))
-        if config.flags_of("apiServer").get("tls-min-version") == "VersionTLS13":  # which has no choice of ciphers
+        if config.flags_of("apiServer").get("tls-min-version") == "VersionTLS13":  # TLS 1.3 has no cipher setting
             lost = [key for key in lost if not key.endswith(".tls-cipher-suites")]
         if lost:
             yield Advice(
                 f"this file replaces the bundled one, and so drops: {', '.join(lost)}",
                 Location(config.blueprint.label(name)),
-                hint=f"copy each from gitops-gen's blueprints/{name}, or set it to null to do without it",
+                hint=f"Copy each setting from gitops-gen's blueprints/{name}, or set it to null to drop it on purpose.",
             )
 
 

@@ -1,4 +1,4 @@
-"""The shape of what our own scheduler configuration is combined with."""
+"""The check of the user's scheduler extenders, which gitops-gen combines with its own scheduler configuration."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from gitops_gen.spec.config import Config
 def extenders_are_a_list_of_maps(config: Config) -> Iterator[Problem]:
     path = ("controlPlane", "scheduler", "configuration", "extenders")
     extenders = config.keys["controlPlane"]["scheduler"]["configuration"].get("extenders") or []
-    hint = "write each extender as an item, such as: - urlPrefix: https://extender.example.com"
+    hint = "Write each extender as an item, such as: - urlPrefix: https://extender.example.com"
     if not isinstance(extenders, list):
-        yield config.problem(path, "expected a list", hint)
+        yield config.problem(path, "the value must be a list", hint)
         return
     for index, extender in enumerate(extenders):
         if not isinstance(extender, dict):
-            yield config.problem((*path, index), "expected a map", hint)
+            yield config.problem((*path, index), "an extender must be a map", hint)
 
 
 RULES = (extenders_are_a_list_of_maps,)

@@ -1,4 +1,4 @@
-"""cluster.yaml is committed too."""
+"""The check that the settings hold no private key, because cluster.yaml is committed too."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The keys under `upgrade`."""
+"""Checks of the keys under `upgrade`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from gitops_gen.support.kube.version import Version
 
 
 def lists_name_pools(config: Config) -> Iterator[Problem]:
-    """A disabled pool may be named, so that one list serves a whole fleet."""
+    """Check that `order` and `hold` name pools of workers. A disabled pool passes, so one list can serve a fleet."""
     roles = {entry["name"]: entry["role"] for entry in config.keys["nodes"]}
     written = filter(None, (layer.get("nodes") for layer in layers_of(config.source)))
     known = {*roles, *(entry_name(entry) for nodes in written for entry in nodes.items)}
@@ -19,18 +19,20 @@ def lists_name_pools(config: Config) -> Iterator[Problem]:
         for index, name in enumerate(names):
             path = ("upgrade", key, index)
             if roles.get(name) == "control-plane":
-                yield config.problem(path, "the control plane is always upgraded first", "list only pools of workers")
+                yield config.problem(path, "the control plane is always upgraded first", "List only pools of workers.")
             elif name not in known or roles.get(name, "worker") != "worker":
                 pools = [pool for pool, role in roles.items() if role == "worker"]
                 yield config.problem(path, f"there is no pool called {name}", did_you_mean(name, pools))
             elif name in names[:index]:
-                yield config.problem(path, f"the pool {name} is listed twice", "keep one of the two")
+                yield config.problem(path, f"the pool {name} is listed twice", "Remove one of the two entries.")
 
 
 def reached_is_not_ahead(config: Config) -> Iterator[Problem]:
     if (reached := config.keys["upgrade"]["reached"]) and Version.parse(reached) > config.version:
         message = f"the control plane cannot have reached {reached}, because kubernetesVersion is {config.version}"
-        yield config.problem(("upgrade", "reached"), message, "raise kubernetesVersion first, and let that sync")
+        yield config.problem(
+            ("upgrade", "reached"), message, "Raise kubernetesVersion first, and let that change sync."
+        )
 
 
 RULES = (lists_name_pools, reached_is_not_ahead)

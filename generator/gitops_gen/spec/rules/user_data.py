@@ -1,4 +1,4 @@
-"""Text that travels to machines in cloud-init's user data, all of which is a Jinja template."""
+"""Checks of the text that reaches machines in cloud-init's user data, all of which is a Jinja template."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from gitops_gen.spec.machine_text import too_long_for_a_file
 from gitops_gen.support.kube.control_plane import COMPONENTS
 
 _OUR_FOLDERS = {
-    "/etc/kubernetes/patches/": "list the patch under controlPlane.patches",
-    "/etc/kubernetes/scheduler/": "choose another folder, or use controlPlane.scheduler.configuration",
-    "/etc/kubernetes/tas/": "choose another folder",
+    "/etc/kubernetes/patches/": "List the patch under controlPlane.patches.",
+    "/etc/kubernetes/scheduler/": "Choose another folder, or use controlPlane.scheduler.configuration.",
+    "/etc/kubernetes/tas/": "Choose another folder.",
 }
-_DELIBERATE = "to use cloud-init's variables on purpose, add it through patches/"
+_DELIBERATE = "To use cloud-init's variables on purpose, add the text with a patch in patches/."
 
 
 def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
-    """The content of files is not here: it is encoded when it needs to be."""
+    """Report text that cloud-init would evaluate. A file's content is not checked, since it is encoded if need be."""
     texts: dict[tuple[str | int, ...], str] = {}
     for component, _ in COMPONENTS:
         flags = config.flags_of(component)
@@ -32,7 +32,7 @@ def cloud_init_leaves_text_alone(config: Config) -> Iterator[Problem]:
     for path, text in texts.items():
         if syntax := cloud_init_syntax(text):
             script = (
-                "put the command in a script under files, which arrives as written\n"
+                "Put the command in a script under files, which reaches the machine as written.\n"
                 if "Commands" in str(path[2])
                 else ""
             )
@@ -45,9 +45,11 @@ def files_have_one_source(config: Config) -> Iterator[Problem]:
         for number, file in enumerate(entry["files"]):
             path = ("nodes", index, "files", number)
             if bool(file["content"]) == bool(file["secret"]):
-                yield config.problem(path, "give either content or secret")
+                yield config.problem(path, "a file needs exactly one of content and secret")
             if file["path"] in seen:
-                yield config.problem((*path, "path"), f"{file['path']} is listed twice", "keep one of the two")
+                yield config.problem(
+                    (*path, "path"), f"{file['path']} is listed twice", "Remove one of the two entries."
+                )
             seen.add(file["path"])
 
 
@@ -55,7 +57,7 @@ def files_fit_beside_ours(config: Config) -> Iterator[Problem]:
     for index, entry in enumerate(config.keys["nodes"]):
         for number, file in enumerate(entry["files"]):
             path = ("nodes", index, "files", number)
-            hint = "split it, or take it from a Secret"
+            hint = "Split the file, or take its content from a Secret."
             yield from too_long_for_a_file(config, (*path, "content"), file["content"] or "", hint)
             folder = next((folder for folder in _OUR_FOLDERS if file["path"].startswith(folder)), "")
             if folder and entry["role"] == "control-plane":

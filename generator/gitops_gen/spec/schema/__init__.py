@@ -1,4 +1,4 @@
-"""The one schema of cluster.yaml, written for Yamale: loading it, and applying it."""
+"""The loading and applying of cluster.yaml's one schema, which is written for Yamale."""
 
 from gitops_gen.spec.schema.load import Schema, load_schema
 from gitops_gen.spec.schema.read import read

@@ -16,7 +16,10 @@ from gitops_gen.spec.schema.validators import Flags, Scalar, Values, takes_list
 
 @functools.lru_cache(maxsize=32)
 def editor_schema(blueprint: Blueprint, provider: str) -> str:
-    """Only the three identifying keys are required: any other can come from a weaker layer."""
+    """Return the JSON Schema of cluster.yaml as text.
+
+    Only the three identifying keys are required, because any other key can come from a weaker layer.
+    """
     schema = load_schema(blueprint, provider)
     definitions = {
         include: {
@@ -49,7 +52,7 @@ def _described(validator: Any) -> dict[str, Any]:
 
 
 def _shape(validator: Any) -> dict[str, Any]:
-    """Each shape also admits null, which deletes."""
+    """Return the JSON Schema of one validator. Each also admits null, which deletes a value."""
     if isinstance(validator, Scalar):
         shape = validator.json_schema()
         if "enum" in shape:

@@ -1,4 +1,4 @@
-"""Putting a schema together from a blueprint's files."""
+"""The assembly of a schema from a blueprint's files."""
 
 from __future__ import annotations
 
@@ -22,9 +22,9 @@ Schema = dict[str, dict[str, Any]]
 
 @functools.lru_cache(maxsize=32)
 def load_schema(blueprint: Blueprint, provider: str) -> Schema:
-    """The schema with the settings of `provider`. Includes of the same name add up.
+    """Return the schema with the settings of `provider`. Includes of the same name are merged.
 
-    Our own files lie beneath a repository's copies of them, which lack the keys of later releases.
+    The bundled files lie beneath a repository's copies of them, because a copy lacks the keys of later releases.
     """
     providers = blueprint.subfolders("providers")
     choice = Choice(*providers, default=DEFAULT_PROVIDER, description="Where the machines run.")
@@ -35,7 +35,7 @@ def load_schema(blueprint: Blueprint, provider: str) -> Schema:
 
 
 def taken_keys(blueprint: Blueprint, provider: str) -> Schema:
-    """Our keys that are marked `added`, where the repository's own blueprint has its own key of the same name."""
+    """Return the bundled keys that are marked `added`, and that the user's blueprint defines for its own purpose."""
     bundled = Blueprint.bundled()
     if blueprint is bundled:
         return {}
@@ -55,7 +55,7 @@ def schema_of(files: Iterable[Node], start: Schema | None = None) -> Schema:
     for file in files:
         for include, definition in file.fields.items():
             if not isinstance(definition.value, dict):
-                raise InputError(definition.problem("expected a map of keys to validators"))
+                raise InputError(definition.problem("the value must be a map of keys to validators"))
             fields = schema.setdefault(include, {})
             for key, node in definition.value.items():
                 fields[key] = _parse(node)
@@ -68,17 +68,23 @@ def schema_of(files: Iterable[Node], start: Schema | None = None) -> Schema:
 
 def _parse(node: Node) -> Any:
     if not node.text:
-        raise InputError(node.problem("expected a validator such as str()", "for a nested map, use include()"))
+        raise InputError(
+            node.problem("the value must be a validator such as str()", "For a nested map, use include().")
+        )
     try:
         return _parse_expression(node.text)
     except (SyntaxError, IndexError, ValueError):
-        hint = f"the validators are: {', '.join(sorted(VALIDATORS))}"
+        hint = f"The validators are: {', '.join(sorted(VALIDATORS))}"
         raise InputError(node.problem(f"{node.text} is not a valid validator", hint)) from None
 
 
 @functools.cache
 def _parse_expression(expression: str) -> Any:
-    """Yamale's manual names only `make_schema`, which would write and read YAML for each one. Hence its upper bound."""
+    """Return the validator for an expression such as `str()`.
+
+    Yamale documents only `make_schema`, which would write and read YAML for each expression. This function calls the
+    undocumented parser instead, which is why the dependency on Yamale has an upper bound.
+    """
     return syntax.parse(expression, VALIDATORS)
 
 
@@ -90,14 +96,16 @@ def _parts(validator: Any) -> Iterator[Any]:
 
 
 def _check(validator: Any, node: Node, schema: Schema) -> None:
-    """Yamale accepts misspelt options and missing includes in silence."""
+    """Raise InputError for a misspelt option, a missing include, or a bad default or pattern. Yamale reports none."""
     for option in validator.kwargs.keys() - OPTIONS - {"required", "none"}:
-        raise InputError(node.problem(f"unknown option {option}", did_you_mean(option, {*OPTIONS, "required"})))
+        raise InputError(
+            node.problem(f"there is no option called {option}", did_you_mean(option, {*OPTIONS, "required"}))
+        )
     if isinstance(validator, Include) and (name := validator.include_name) not in schema:
         raise InputError(node.problem(f"there is no include called {name}", did_you_mean(name, schema)))
     if "default" in validator.kwargs and not validator.is_valid(validator.kwargs["default"]):
-        raise InputError(node.problem("its default is not a valid value"))
+        raise InputError(node.problem("the validator refuses its own default"))
     try:
         re.compile(validator.kwargs.get("pattern", ""))
     except (re.error, TypeError) as error:
-        raise InputError(node.problem(f"its pattern is not a regular expression: {error}")) from None
+        raise InputError(node.problem(f"the validator's pattern is not a valid regular expression: {error}")) from None

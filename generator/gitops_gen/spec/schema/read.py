@@ -1,4 +1,4 @@
-"""Applying the schema to located nodes: plain data with defaults, and every problem with its line."""
+"""The reader that applies the schema to nodes. It returns plain data with defaults, and every problem with its line."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ _MAX_FLAG_VALUE = 1024  # Cluster API's limit
 
 
 class Reading(NamedTuple):
-    """`data` has the schema's types, whatever was written.
+    """The result of `read`. `data` has the schema's types, whatever was written.
 
-    An optional value that has a problem is read as absent. Any other gets a stand-in, such as 0 or empty text.
+    An optional value that has a problem is read as absent. A required value gets a stand-in, such as 0 or empty text.
     """
 
     data: dict[str, Any]
@@ -37,7 +37,7 @@ def read(schema: Schema, include: str, node: Node, *, allow_unknown_keys: bool =
 
 
 def read_without(taken: Schema, schema: Schema, include: str, node: Node) -> dict[str, Any]:
-    """The data as if the keys of `taken` had those validators, and were not written."""
+    """Return the data as if each key in `taken` had its validator from `taken`, and were not written."""
     ours = {name: fields | taken.get(name, {}) for name, fields in schema.items()}
     return _Reader(ours, unread=taken).fields(include, node)
 
@@ -81,7 +81,7 @@ class _Reader:
         return validator.stand_in if isinstance(validator, Scalar) else self.absent(validator, place)
 
     def item(self, validator: Any, node: Node) -> Any:
-        """An item of a list or a map keeps its place even if it has a problem, so that paths stay right."""
+        """Read an item of a list or a map. A bad item gets a stand-in, so that the paths of the others stay right."""
         value = self.value(validator, node)
         return self.stand_in(validator, node) if value is None else value
 
@@ -133,7 +133,7 @@ class _Reader:
         return data
 
     def _any(self, validator: Any, node: Node) -> Any:
-        """The first alternative that fits the node's shape and accepts it."""
+        """Read `node` with the first alternative that fits its shape and accepts it."""
         if not validator.validators:
             return node.plain()
         fitting = [option for option in validator.validators if _has_shape(option, node)]
@@ -149,26 +149,28 @@ class _Reader:
             parts = child.items if isinstance(child.value, list) else [child]
             flags[name] = ",".join(part.text for part in parts)
             if not _FLAG_NAME.fullmatch(name):
-                self.problems.append(child.problem("this is not the name of a flag", "write it as name: value"))
+                self.problems.append(child.problem("this is not the name of a flag", "Write each flag as name: value"))
             elif any(part.is_null or not isinstance(part.value, str) for part in parts):
-                hint = 'give it text, such as "true", or a list to join with commas'
+                hint = 'Give the flag a text, such as "true", or a list to join with commas.'
                 self.problems.append(child.problem("this flag has no usable value", hint))
             elif len(flags[name]) > _MAX_FLAG_VALUE:
                 self.problems.append(child.problem(f"Cluster API allows {_MAX_FLAG_VALUE} characters in a flag"))
         return flags
 
     def _unknown_key(self, include: str, key: str, node: Node) -> str | None:
-        """Report the key, and return the one that was probably meant."""
+        """Report the key, and return the key that was probably meant."""
         if key.endswith(("+", "-")) and key[:-1] in self.schema[include]:
-            self.problems.append(node.problem(f"{key[:-1]} is not a list", f"write it without the {key[-1]}"))
+            self.problems.append(
+                node.problem(f"{key[:-1]} is not a list", f"Write the key without the {key[-1]} at its end.")
+            )
         elif not node.is_null or node.is_blank:  # a null may be deleting another provider's setting
-            hint = did_you_mean(key, self.schema[include]) or "nothing can be set here"
-            self.problems.append(node.problem("unknown key", hint))
+            hint = did_you_mean(key, self.schema[include]) or "No key can be set here."
+            self.problems.append(node.problem("this key is unknown", hint))
         return nearest(key, self.schema[include])
 
 
 def _entries(node: Node) -> list[tuple[str, Node]]:
-    """The entries that no `null` has deleted, sorted, so that their written order never matters."""
+    """Return the entries that no `null` has deleted, sorted, so that their written order never matters."""
     return [(key, child) for key, child in sorted(node.fields.items()) if child.is_blank or not child.is_null]
 
 
@@ -180,31 +182,32 @@ def _has_shape(validator: Any, node: Node) -> bool:
 
 def _wrong_shape(validator: Any, node: Node) -> BadValueError:
     found = {dict: "a map", list: "a list"}.get(type(node.value)) or (
-        "nothing" if node.is_null else for_message(node.text)
+        "empty" if node.is_null else for_message(node.text)
     )
     if isinstance(validator, Scalar):
-        hint = 'write "" for empty text' if node.is_null else "if this is meant as text, put it in quotes"
-        return BadValueError(f"expected {validator.noun}, found {found}", hint if validator.noun == "text" else "")
+        hint = 'Write "" for empty text.' if node.is_null else "If the value is meant as text, put it in quotes."
+        message = f"the value must be {validator.noun}, but is {found}"
+        return BadValueError(message, hint if validator.noun == "text" else "")
     if isinstance(validator, yamale.List):
-        return BadValueError(f"expected a list, found {found}", "start each item with '- ', or write [a, b]")
-    return BadValueError(f"expected a map, found {found}", "write each entry on a line below, as key: value")
+        return BadValueError(f"the value must be a list, but is {found}", "Start each item with '- ', or write [a, b].")
+    return BadValueError(f"the value must be a map, but is {found}", "Write each entry on a line below, as key: value")
 
 
 def _check_size(validator: Any, node: Node) -> None:
     size = len(node.value)
     if size > validator.kwargs.get("max", size):
-        raise BadValueError(f"{size} entries is over the limit of {validator.kwargs['max']}")
+        raise BadValueError(f"the number of entries must be at most {validator.kwargs['max']}, but is {size}")
     if size < validator.kwargs.get("min", size):
-        raise BadValueError(f"this needs at least {validator.kwargs['min']}, and has {size}")
+        raise BadValueError(f"the number of entries must be at least {validator.kwargs['min']}, but is {size}")
 
 
 def _how_to_set(key: str, validator: Any) -> str:
     if isinstance(validator, Choice):
         return (
-            f"write {key}: {validator.args[0]}"
+            f"Write {key}: {validator.args[0]}"
             if len(validator.args) == 1
             else did_you_mean("", map(str, validator.args))
         )
     if "example" in validator.kwargs:
-        return f"for example, {key}: {validator.kwargs['example']}"
+        return f"For example, write {key}: {validator.kwargs['example']}"
     return str(validator.kwargs.get("description", ""))

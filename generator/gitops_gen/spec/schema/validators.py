@@ -1,4 +1,4 @@
-"""The Yamale validators that our schemas can use.
+"""The Yamale validators that gitops-gen's schemas can use.
 
 A scalar's validator reads the text as it was written, so the schema decides what `1.30` or `no` means.
 """
@@ -31,7 +31,7 @@ class Scalar(yamale.Validator):  # type: ignore[misc]
     stand_in: Any = ""  # what rules see in place of a required value that could not be read
 
     def parse(self, text: str) -> Any:
-        """The value that `text` stands for, or a BadValueError."""
+        """Return the value that `text` stands for, or raise BadValueError."""
         raise NotImplementedError
 
     def json_schema(self) -> dict[str, Any]:
@@ -52,14 +52,19 @@ class Text(Scalar):
     tag = "str"
 
     def parse(self, text: str) -> str:
-        example = f"for example: {self.kwargs['example']}" if "example" in self.kwargs else ""
+        example = f"For example, write: {self.kwargs['example']}" if "example" in self.kwargs else ""
         if len(text) < self.kwargs.get("min", 0):
-            raise BadValueError("this is too short" if text else "this cannot be empty", example)
+            raise BadValueError(
+                f"the value must have at least {self.kwargs['min']} characters"
+                if text
+                else "the value cannot be empty",
+                example,
+            )
         if len(text) > self.kwargs.get("max", len(text)):
-            raise BadValueError(f"{len(text)} characters is over the limit of {self.kwargs['max']}")
+            raise BadValueError(f"the value has {len(text)} characters, and the limit is {self.kwargs['max']}")
         if "pattern" in self.kwargs and not re.fullmatch(self.kwargs["pattern"], text):
-            hint = example or f"it must match {self.kwargs['pattern']}"
-            if "://" in text and has_credential(text):  # which no message may repeat
+            hint = example or f"The value must match this pattern: {self.kwargs['pattern']}"
+            if "://" in text and has_credential(text):  # no message may repeat a credential
                 raise BadValueError("this URL cannot hold a user or a password, because it is kept in git", hint)
             raise BadValueError(f"{for_message(text)} does not have the expected form", hint)
         return text
@@ -77,9 +82,9 @@ class Name(Scalar):
     def parse(self, text: str) -> str:
         limit = self.kwargs.get("max", MAX_LABEL)
         if len(text) > limit:
-            raise BadValueError(f"a name of {len(text)} characters is over the limit of {limit}")
+            raise BadValueError(f"the name has {len(text)} characters, and the limit is {limit}")
         if not is_dns_label(text):
-            hint = "use lower-case letters, digits and hyphens" + (f", as in {slug(text)}" if slug(text) else "")
+            hint = "Use lower-case letters, digits and hyphens" + (f", as in {slug(text)}." if slug(text) else ".")
             raise BadValueError(f"{for_message(text)} is not a valid name", hint)
         return text
 
@@ -95,7 +100,7 @@ class Integer(Scalar):
 
     def parse(self, text: str) -> int:
         if re.fullmatch(r"0[0-9]{1,17}", text) and int(text) > 7:
-            raise BadValueError(f"{text} could be octal or decimal", "drop the leading zero")
+            raise BadValueError(f"{text} could be octal or decimal", "Remove the leading zero.")
         if not (digits := re.fullmatch(r"([-+]?[0-9]{1,18})(\.0+)?", text.strip())):
             raise BadValueError(f"{for_message(text)} is not a whole number")
         return int(self._in_range(int(digits[1])))
@@ -146,7 +151,9 @@ class Choice(Scalar):
     def parse(self, text: str) -> Any:
         choices = {str(choice).lower(): choice for choice in self.args}
         if text.lower() not in choices:
-            raise BadValueError(f"{for_message(text)} is not a choice here", did_you_mean(text, map(str, self.args)))
+            raise BadValueError(
+                f"{for_message(text)} is not one of the choices", did_you_mean(text, map(str, self.args))
+            )
         return choices[text.lower()]
 
     def json_schema(self) -> dict[str, Any]:
@@ -163,9 +170,11 @@ class KubernetesVersion(Scalar):
         except ValueError:
             if short := re.fullmatch(r"[vV]?([0-9]+\.[0-9]+)", text):
                 raise BadValueError(
-                    f"{text} has no patch number", f"write all three parts, as in v{short[1]}.0"
+                    f"{text} has no patch number", f"Write all three parts, as in v{short[1]}.0."
                 ) from None
-            raise BadValueError(f"{for_message(text)} is not a version", f"for example: {DEFAULT_KUBERNETES}") from None
+            raise BadValueError(
+                f"{for_message(text)} is not a version", f"For example, write: {DEFAULT_KUBERNETES}"
+            ) from None
 
     def json_schema(self) -> dict[str, Any]:
         return {"type": "string", "pattern": r"^v?[0-9]+\.[0-9]+\.[0-9]+$"}
@@ -177,13 +186,13 @@ class Cidr(Scalar):
 
     def parse(self, text: str) -> str:
         if not re.fullmatch(r"[0-9a-fA-F:.]+/[0-9]+", text):
-            raise BadValueError(f"{for_message(text)} is not an address range", "for example: 192.168.0.0/16")
+            raise BadValueError(f"{for_message(text)} is not an address range", "For example, write: 192.168.0.0/16")
         try:
             written = ipaddress.ip_interface(text)
         except ValueError:
-            raise BadValueError(f"{text} is not an address range", "for example: 192.168.0.0/16") from None
+            raise BadValueError(f"{text} is not an address range", "For example, write: 192.168.0.0/16") from None
         if written.ip != written.network.network_address:
-            raise BadValueError(f"{text} is not the start of its range", f"did you mean {written.network}?")
+            raise BadValueError(f"{text} is not the start of its range", f"Did you mean {written.network}?")
         return str(written.network)
 
     def json_schema(self) -> dict[str, Any]:
@@ -214,7 +223,7 @@ VALIDATORS = {validator.tag: validator for validator in (*_SCALARS, *_COLLECTION
 
 
 def alternatives(validator: Any) -> list[Any]:
-    """The validators of which a value must pass one."""
+    """Return the validators of which a value must pass at least one."""
     if isinstance(validator, yamale.Any):
         return [option for part in validator.validators for option in alternatives(part)]
     return [validator]
@@ -225,5 +234,5 @@ def takes_list(validator: Any) -> bool:
 
 
 def for_message(text: str) -> str:
-    """`text` for a one-line message: bare if it is a plain word, or else quoted and cut short."""
+    """Return `text` for a one-line message: bare if it is a plain word, or else quoted and cut short."""
     return text if re.fullmatch(r"[!-~]{1,60}", text) else repr(text if len(text) <= 60 else f"{text[:57]}...")

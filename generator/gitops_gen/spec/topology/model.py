@@ -30,7 +30,7 @@ class Deployment:
     replicas: int | None
     autoscale: Range | None
     cell_labels: dict[str, str] = field(default_factory=dict)
-    cell_taints: tuple[Taint, ...] = ()  # of dedicated cells that take only some of the pool's zones
+    cell_taints: tuple[Taint, ...] = ()  # the taints of dedicated cells that take only some of the pool's zones
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Pool:
 
     name: str
     role: str
-    index: int  # in the configuration's `nodes`. Only templates read it
+    index: int  # the pool's position in `nodes`; only templates read it
     replicas: int | None
     autoscale: Range | None
     zones: tuple[str, ...]
@@ -54,7 +54,7 @@ class Pool:
     post_kubeadm_commands: list[str]
     health_check: HealthCheck
     rollout: Rollout
-    entry: NodeKeys  # as gitops-gen reads it: a key that an own blueprint has taken for itself is unset
+    entry: NodeKeys  # the entry of `nodes`; a key that the user's blueprint redefines is unset
     type_labels: dict[str, str]  # a node gets these from its machine's type; only the autoscaler is told
     has_gpus: bool  # as far as its machine's type or capacity tells
 
@@ -64,7 +64,7 @@ class Pool:
 
     @property
     def stem(self) -> str:
-        """What the names of this pool's templates start with."""
+        """Return the start of the names of this pool's templates."""
         return "control-plane" if self.is_control_plane else f"pool-{self.name}"
 
 
@@ -78,7 +78,7 @@ class Cell:
     features: list[dict[str, Any]]  # terms of a NodeFeatureRule
     dedicated: bool
     tolerations: tuple[Taint, ...]
-    namespaces: tuple[str, ...]  # none means any
+    namespaces: tuple[str, ...]  # empty if any namespace may use the cell
     policy: str | None
     deschedules: bool
 
@@ -95,13 +95,13 @@ class Topology:
 
     @property
     def in_upgrade_order(self) -> list[Pool]:
-        """Cluster API upgrades the workers in the order of the Cluster's list."""
+        """Return the workers in the order for the Cluster's list, which is the order in which Cluster API upgrades."""
         ranks = {name: rank for rank, name in enumerate(self.upgraded_first)}
         return sorted(self.workers, key=lambda pool: ranks.get(pool.name, len(ranks)))
 
     @property
     def classes(self) -> list[str]:
-        """The name of every MachineDeployment class, for the selectors of ClusterClass patches."""
+        """Return the name of every MachineDeployment class, for the selectors of ClusterClass patches."""
         return sorted([*(pool.name for pool in self.workers), *self.retired])
 
     @property

@@ -1,4 +1,4 @@
-"""From the entries of `nodes` to pools."""
+"""The derivation of pools from the entries of `nodes`."""
 
 from __future__ import annotations
 
@@ -64,7 +64,10 @@ def _pool(config: Config, index: int, entry: NodeKeys) -> Pool:
 
 
 def _spread(pool: str, zones: tuple[str, ...], replicas: int | None, autoscale: Range | None) -> tuple[Deployment, ...]:
-    """The first zones by name get what is left over, so no zone's `min` can exceed its `max`."""
+    """Return one deployment per zone, with the pool's size divided among them.
+
+    The first zones by name get the remainder, so no zone's `min` can exceed its `max`.
+    """
 
     def share(total: int, position: int) -> int:
         whole, rest = divmod(total, len(zones) or 1)
