@@ -7,9 +7,9 @@ kubernetesVersion: v1.36.1
 provider:
   name: docker
 
-# The engine clones this repository from repoURL, such as https://git.example.com/platform/demo.git.
+# The engine is argocd, flux or none. Argo CD and Flux clone this repository from the address in repoURL.
 gitops:
-  engine: argocd  # or flux, or none
+  engine: argocd
 
 nodes:
   - role: control-plane

@@ -33,7 +33,7 @@ class Problem:
 
     def __str__(self) -> str:
         head = ": ".join(str(part) for part in (self.at, self.key, self.message) if part)
-        acceptance = [f"To accept this warning, add {self.id} to review.accept."] if self.id else []
+        acceptance = [f"To accept this warning, add {self.id} to review.accept"] if self.id else []
         return "\n  ".join([head, *self.hint.splitlines(), *acceptance])
 
 

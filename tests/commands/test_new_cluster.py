@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -35,6 +36,26 @@ def test_without_a_terminal_it_never_waits(tmp_path):
     assert tree(tmp_path) == {}
 
 
+@pytest.mark.parametrize("provider", ["aws", "gcp", "azure", "vsphere", "openstack", "metal3"])
+def test_without_a_terminal_it_prints_a_file_to_fill_in(tmp_path, provider):
+    form = run("new-cluster", "p", "--provider", provider, "--repo-url", URL, code=2).stdout
+    assert tree(tmp_path) == {}
+    (file := tmp_path / "form.yaml").write_text(form)
+    empty = [number for number, line in enumerate(form.splitlines(), 1) if ":  # " in line]
+    complaints = run("new-cluster", "--config", "form.yaml", code=2)
+    assert (complaints.stdout, complaints.stderr.count("is required")) == ("", len(empty))
+    file.write_text(re.sub(r"(\w+):  # For example, write \1:", r"\1:", form))
+    run("new-cluster", "--config", "form.yaml")
+    assert Repo(tmp_path / "p").load("cluster.yaml")["gitops"]["repoURL"] == URL
+
+
+def test_the_starter_stays_tidy(tmp_path):
+    run("new-cluster", "p", "--repo-url", URL, "--engine=flux", "--set=network.cni=calico", "--set=overlays=[ha]")
+    text = Repo(tmp_path / "p").read("cluster.yaml")
+    assert f"gitops:\n  engine: flux\n  repoURL: {URL}\n\nnodes:" in text
+    assert text.endswith("health_metric\n\nnetwork:\n  cni: calico\n\noverlays:\n  - ha\n")
+
+
 def test_on_a_terminal_it_asks(tmp_path):
     ours, theirs = pty.openpty()
     os.write(ours, f"Bad Name\nasked\n\nflux\n{URL}\n".encode())
@@ -50,7 +71,7 @@ def test_flags_edit_the_file_and_keep_its_comments(tmp_path):
     run("new-cluster", "x", "--engine", "flux", "--kubernetes-version", "1.34.3", *(f"--set={one}" for one in settings))
     repo = Repo(tmp_path / "x")
     text = repo.read("cluster.yaml")
-    assert "  engine: flux    # or flux, or none\n" in text
+    assert "from the address in repoURL.\ngitops:\n  engine: flux\n" in text
     assert "# Pods that ask for the policy" in text
     assert repo.json("show", "config")["nodes"][1] == {
         "role": "worker",

@@ -5,12 +5,14 @@ import time
 import pytest
 
 from gitops_gen.state.machines import CONTROL_PLANE
+from support.controllers import rolling
 from support.controllers.cluster_api import group_of
 
-pytestmark = [pytest.mark.controllers, pytest.mark.isolated]
+pytestmark = [pytest.mark.controllers, pytest.mark.isolated("kubectl")]
 
 OLD, NEW = "v1.34.3", "v1.35.5"
 CLUSTER = f"""
+gitops: {{engine: none}}
 kubernetesVersion: {OLD}
 upgrade: {{order: [zulu, canary], concurrency: 2, hold: [batch]}}
 nodes:
@@ -26,13 +28,7 @@ TIME_TO_ACT = 10  # seconds in which Cluster API would begin with one more pool
 
 
 def test_the_pools_follow_the_order_the_concurrency_and_the_hold(api, new):
-    repo, infrastructure = new(CLUSTER, commit=True), api.infrastructure
-    api.start("Dev").collect_garbage()
-    api.trust("demo")
-    api.bring_etcd("demo")
-    infrastructure.needs_cni = False
-    assert api.apply(repo, tries=3) == []
-    api.eventually("the cluster", lambda: api.unsettled("demo"))
+    repo = rolling.start(api, new(CLUSTER, commit=True))
     before = api.machines("demo")
 
     def begun():
@@ -45,10 +41,10 @@ def test_the_pools_follow_the_order_the_concurrency_and_the_hold(api, new):
         assert begun() == pools
 
     booting = {CONTROL_PLANE}  # any other pool's upgrade cannot end
-    infrastructure.may_boot = lambda machine: group_of(machine) in booting
+    api.infrastructure.may_boot = lambda machine: group_of(machine) in booting
     repo.set(f"kubernetesVersion={NEW}")
     assert "and then: zulu, canary, analytics, general. Up to 2 " in str(repo.json("plan")["notes"])
-    assert api.apply(repo.render().commit(), tries=3) == []
+    rolling.apply(api, repo.render().commit())
     stops_at({"zulu", "canary"})
     assert api.machines("demo")[CONTROL_PLANE].isdisjoint(before[CONTROL_PLANE])
     booting.add("canary")
@@ -57,6 +53,6 @@ def test_the_pools_follow_the_order_the_concurrency_and_the_hold(api, new):
     stops_at({"zulu", "canary", "analytics", "general"})
     assert api.machines("demo")["batch"] == before["batch"]
 
-    assert api.apply(repo.set("upgrade.hold=[]").render(), tries=3) == []
+    rolling.apply(api, repo.set("upgrade.hold=[]").render())
     api.eventually("the end of the hold", lambda: api.machines("demo")["batch"] & before["batch"])
     assert {machine["spec"]["version"] for machine in api.management.all("Machine", "demo")} == {NEW}

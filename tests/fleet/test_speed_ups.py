@@ -118,7 +118,9 @@ def test_an_unchanged_cluster_is_skipped_and_any_change_is_seen(cache, tmp_path,
     times = edited.stat()
     edited.write_text(edited.read_text().replace("replicas: 1", "replicas: 2"))
     os.utime(edited, ns=(times.st_atime_ns, times.st_mtime_ns))
-    assert run(*command, code=1).stdout == "10 clusters: 1 failed, 5 unchanged, 4 updated. Failed: c4.\n"
+    result = run(*command, code=1)
+    assert result.stdout == "10 clusters: 1 failed, 5 unchanged, 4 updated. Failed: c4.\n"
+    assert "gitops-gen fleet render --force" in result.stderr
     assert begun == ["c0", "c1", "c2", "c3", "c4"]
     write_fleet(tmp_path, "2d")
     assert run(*command, "--force").stdout == "10 clusters: 10 updated.\n"

@@ -60,7 +60,9 @@ def live(tmp_path_factory):
         repo = Repo.create(folder, yamlio.dump(keys))
         machine = Machine(repo.machines, repo.machines.control_plane, folder / "machine")
         command = machine.static_pods()["kube-apiserver"]["spec"]["containers"][0]["command"]
-        subprocess.run(["sh", "-c", script_in("reference/control-plane.md", "Encryption at rest")], cwd=folder, check=True)
+        subprocess.run(
+            ["sh", "-c", script_in("reference/control-plane.md", "Encryption at rest")], cwd=folder, check=True
+        )
         (folder / "config.yaml").rename(machine.on_disk("/etc/kubernetes/encryption/config.yaml"))
         flags = [word.replace("=/", f"={machine.disk}/") for word in command if word[2:].startswith(OF_THE_KEYS)]
         admin = rig.api_server(*flags)

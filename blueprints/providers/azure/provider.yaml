@@ -86,11 +86,11 @@ machineRefusals:
   - {path: dataDisks.lun, unless: [{lun: {min: 0, max: 63}}], reason: it must be from 0 to 63}
   - path: osDisk.managedDisk.storageAccountType
     values: [null, "*"]
-    unless: [{storageAccountType: [Premium_?RS, PremiumV2_LRS, StandardSSD_?RS, Standard_LRS]}]
+    unless: [{storageAccountType: ["Premium_?RS", PremiumV2_LRS, "StandardSSD_?RS", Standard_LRS]}]
     reason: it must be one of Azure's types for an OS disk, such as Premium_LRS
   - path: dataDisks.managedDisk.storageAccountType
     values: [null, "*"]
-    unless: [{storageAccountType: [Premium_?RS, PremiumV2_LRS, StandardSSD_?RS, Standard_LRS, UltraSSD_LRS]}]
+    unless: [{storageAccountType: ["Premium_?RS", PremiumV2_LRS, "StandardSSD_?RS", Standard_LRS, UltraSSD_LRS]}]
     reason: it must be one of Azure's disk types, such as Premium_LRS
   - path: osDisk.diffDiskSettings
     unless: [{managedDisk.diskEncryptionSet: null}]

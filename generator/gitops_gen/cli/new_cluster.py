@@ -25,24 +25,30 @@ _KEYS = {
     "kubernetes_version": "kubernetesVersion",
 }
 _CI_FILES = {"github": ".github/workflows/gitops-gen.yaml", "gitlab": ".gitlab-ci.yml"}
+_NOT_CREATED = "the repository was not created, and a cluster.yaml with these keys left empty is on standard output"
+_FILL_IN = "Save that file, fill the keys in, and run: gitops-gen new-cluster --config FILE"
 _path = click.Path(path_type=Path)
 
 
 @click.command("new-cluster")
 @click.argument("name", required=False)
-@click.option("--config", type=_path, metavar="FILE", help="Start from this cluster.yaml, with no starter content.")
-@click.option("--output", type=_path, metavar="DIR", help="The repository's folder.  [default: ./NAME]")
+@click.option("--config", type=_path, metavar="FILE", help="Start from this cluster.yaml instead of the starter.")
+@click.option("--output", type=_path, metavar="DIR", help="Create the repository in this folder.  [default: ./NAME]")
 @click.option(
-    "--provider", metavar="P", help="docker (default), aws, gcp, azure, vsphere, openstack, metal3 or existing."
+    "--provider",
+    metavar="P",
+    help="Use this provider: docker (default), aws, gcp, azure, vsphere, openstack, metal3 or existing.",
 )
-@click.option("--engine", metavar="E", help="argocd (default), flux or none.")
-@click.option("--delivery", metavar="D", help="How add-ons arrive: sync (default), crs or helm.")
-@click.option("--repo-url", metavar="URL", help="Where you will push the repository.")
-@click.option("--kubernetes-version", metavar="V", help="Such as v1.34.3.")
-@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Set any key to a YAML value.")
-@click.option("--from-kind", type=_path, metavar="FILE", help="Convert a kind configuration.")
-@click.option("--blueprint", type=_path, metavar="DIR", help="Add or replace templates; it is copied in.")
-@click.option("--no-git", is_flag=True, help="Neither initialise git nor commit.")
+@click.option("--engine", metavar="E", help="Apply the repository with argocd (default), flux or none.")
+@click.option("--delivery", metavar="D", help="Deliver the add-ons by sync (default with an engine), crs or helm.")
+@click.option("--repo-url", metavar="URL", help="The engine clones the repository from this address.")
+@click.option("--kubernetes-version", metavar="V", help="Run this version of Kubernetes, such as v1.34.3.")
+@click.option(
+    "--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Set any key of cluster.yaml to a YAML value."
+)
+@click.option("--from-kind", type=_path, metavar="FILE", help="Start from this configuration file of kind.")
+@click.option("--blueprint", type=_path, metavar="DIR", help="Copy this folder in, to add or replace templates.")
+@click.option("--no-git", is_flag=True, help="Make no git repository and no commit.")
 def command(
     name: str | None,
     config: Path | None,
@@ -55,7 +61,8 @@ def command(
 ) -> None:
     """Create the repository of the cluster NAME, render it, and make its first commit.
 
-    NAME and flags override --config, so one file can stamp out many clusters.
+    NAME and the flags override --config, so one file can serve many clusters. If the provider needs
+    more keys, the command asks for them on a terminal, and otherwise prints a cluster.yaml to fill in.
 
     \b
     Examples:
@@ -64,11 +71,13 @@ def command(
       gitops-gen new-cluster prod --config examples/aws.yaml --set nodes.general.replicas=6
     """
     if config and from_kind:
-        raise click.UsageError("give --config or --from-kind, not both")
+        raise click.UsageError("--config and --from-kind cannot be combined. Give one of them.")
     can_ask = sys.stdin.isatty() and sys.stderr.isatty()
     if name is None and not (config or from_kind):
         if not can_ask:
-            raise InputError(Problem("the cluster needs a name", hint="as in: gitops-gen new-cluster demo"))
+            raise InputError(
+                Problem("the cluster needs a name", hint="Give the name as in: gitops-gen new-cluster demo")
+            )
         name, flags = questions.basics(flags)
     settings = [Setting.of("name", name, "NAME")] if name is not None else []
     settings += [
@@ -93,6 +102,9 @@ def _create(request: scaffold.Request, can_ask: bool) -> scaffold.Created:
         try:
             return scaffold.create(request)
         except InputError as error:
+            if not can_ask and not request.config_file and (form := questions.form(request, error.problems)):
+                click.echo(form, nl=False)
+                raise InputError(*error.problems, Problem(_NOT_CREATED, hint=_FILL_IN)) from None
             if not (can_ask and (answers := questions.missing_settings(error.problems))):
                 raise
             request = replace(request, settings=[*request.settings, *answers])
@@ -115,7 +127,7 @@ def _report(created: scaffold.Created) -> None:
                     twig.add(Text(f"{folder.name}/", style="dim"))
     Console().print(tree)
     if created.work_tree:
-        click.echo(f"\nIt is part of the git repository {created.work_tree}, so nothing was committed.")
+        click.echo(f"\nThe folder is part of the git repository {created.work_tree}, so nothing was committed.")
     warn(created.warnings)
     click.echo("\nNext steps:")
     for number, step in enumerate(_next_steps(created, where), 1):
@@ -124,7 +136,10 @@ def _report(created: scaffold.Created) -> None:
 
 def _next_steps(created: scaffold.Created, where: str) -> list[str]:
     config = created.generated.build.config
-    gitops, steps = (config.keys["gitops"], [f"cd {shlex.quote(where)}, and see README.md for what must exist first"])
+    gitops, steps = (
+        config.keys["gitops"],
+        [f"Run cd {shlex.quote(where)}, and read in README.md what must exist first"],
+    )
     if gitops["engine"] != "none" and not gitops["repoURL"]:
         steps.append("Set gitops.repoURL in cluster.yaml, run gitops-gen render, and commit")
     if created.work_tree and Path(gitops["path"]).parts and (ci := _CI_FILES.get(config.keys["review"]["ci"])):
@@ -134,10 +149,12 @@ def _next_steps(created: scaffold.Created, where: str) -> list[str]:
             f"Move the CI workflow {ci} to {target}" if is_github else f"Include {gitops['path']}/{ci} from {target}"
         )
     if gitops["engine"] != "none":
-        steps.append(f"{'Push' if created.committed else 'Commit, and push'} to {gitops['repoURL'] or 'that URL'}")
+        steps.append(
+            f"{'Push' if created.committed else 'Commit and push'} the repository to {gitops['repoURL'] or 'that URL'}"
+        )
     if any(one.path == BOOTSTRAP for one in created.generated.output.folders):
         place = "On the management cluster" if config.names.kubeconfig_secret else "On the cluster"
-        steps.append(f"{place}: kubectl apply --server-side -k {BOOTSTRAP}")
+        steps.append(f"{place}, run: kubectl apply --server-side -k {BOOTSTRAP}")
     if INSTALL_SCRIPT in created.generated.files:
-        steps.append(f"With the cluster's kubeconfig: {INSTALL_SCRIPT}")
+        steps.append(f"With the workload cluster's kubeconfig, run: {INSTALL_SCRIPT}")
     return steps

@@ -1,4 +1,4 @@
-"""What `new-cluster` asks on a terminal."""
+"""How `new-cluster` gets the keys that it lacks: it asks on a terminal, and otherwise prints a file to fill in."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from gitops_gen.cli.common import printable
 from gitops_gen.engines import ENGINES
 from gitops_gen.engines.argocd import ArgoCd
 from gitops_gen.errors import MissingKey, Problem
+from gitops_gen.scaffold import inputs
 from gitops_gen.spec.layers import DEFAULT_PROVIDER
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.spec.schema.validators import BadValueError, Name
@@ -44,15 +45,29 @@ def _name(text: str) -> str:
     try:
         return str(Name().parse(text.strip()))
     except BadValueError as error:
-        raise click.BadParameter(f"{error.message}; {error.hint}") from None
+        raise click.BadParameter(f"{error.message}. {error.hint}") from None
 
 
 def missing_settings(problems: Sequence[Problem]) -> list[Setting]:
     """Ask for the provider's settings, and again for a wrong answer, if they are all that is wrong."""
+    return [_ask(key, problem) for key, problem in _askable(problems).items()]
+
+
+def form(request: inputs.Request, problems: Sequence[Problem]) -> str:
+    """Return a cluster.yaml with an empty line for each missing setting, or nothing if anything else is wrong."""
+    if not (missing := _askable(problems)):
+        return ""
+    blanks = {f"fill-in-{number}-here": item for number, item in enumerate(missing.items())}
+    settings = [Setting.of(key, mark, _ANSWER) for mark, (key, _) in blanks.items()]
+    text = inputs.edited(inputs.starting_point(request)[0], [*request.settings, *settings])
+    for mark, (_, problem) in blanks.items():
+        text = text.replace(mark, f" # {' '.join(problem.hint.split()) or 'Fill this key in.'}")
+    return text
+
+
+def _askable(problems: Sequence[Problem]) -> dict[str, Problem]:
     by_key = {_ENTRY_MACHINE.sub("nodeDefaults.machine.", problem.key): problem for problem in problems}
-    if not all(_can_ask(key, problem) for key, problem in by_key.items()):
-        return []
-    return [_ask(key, problem) for key, problem in by_key.items()]
+    return by_key if all(_can_ask(key, problem) for key, problem in by_key.items()) else {}
 
 
 def _can_ask(key: str, problem: Problem) -> bool:
@@ -66,5 +81,5 @@ def _is_answer(problem: Problem) -> bool:
 def _ask(key: str, problem: Problem) -> Setting:
     if _is_answer(problem):
         click.echo(printable(problem.message), err=True)
-    answer = click.prompt(f"{key} ({problem.hint})" if problem.hint else key, err=True).strip()
+    answer = click.prompt(f"{key} ({problem.hint.removesuffix('.')})" if problem.hint else key, err=True).strip()
     return Setting.parse(f"{key}={answer}") if answer.startswith(("[", "{")) else Setting.of(key, answer, _ANSWER)

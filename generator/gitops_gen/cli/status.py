@@ -98,17 +98,16 @@ def _print(status: Status) -> None:
         rows = [
             (
                 one.name,
-                f"{one.ready}/{one.desired}",
-                f"{one.up_to_date}/{one.desired}",
+                *(
+                    f"{count}" if one.desired is None else f"{count}/{one.desired}"
+                    for count in (one.ready, one.up_to_date)
+                ),
                 one.version,
                 "held" * one.is_held,
             )
             for one in status.pools
         ]
-        print_table(
-            ("POOL", "READY", "UP TO DATE", "VERSION", ""),
-            [[cell.replace("/None", "") for cell in row] for row in rows],
-        )
+        print_table(("POOL", "READY", "UP TO DATE", "VERSION", ""), rows)
     by_state, by_message = defaultdict(list), defaultdict(list)
     for name, stage in status.addons.items():
         by_state[state_name(stage)].append(name)

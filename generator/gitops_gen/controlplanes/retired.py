@@ -16,12 +16,12 @@ from gitops_gen.model.history import Copy, History
 from gitops_gen.model.layout import MANAGEMENT
 from gitops_gen.model.lock import Retired
 from gitops_gen.spec import Config
+from gitops_gen.state.machines import MOST_CLASSES
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.kube.objects import Obj, dig, identity, malformed, maps_at
 from gitops_gen.support.kube.templates import is_template, without_hash
 
 _FOLDERS = tuple(f"{MANAGEMENT}/{layer}/" for layer in (TEMPLATES, CLASS))
-_MOST_CLASSES = 100
 
 
 def find(config: Config, history: History, *, drop: bool) -> Retired:
@@ -84,8 +84,8 @@ def _lost(config: Config, pool: str) -> Problem:
 
 
 def _too_many(config: Config, count: int) -> Iterator[Problem]:
-    if count > _MOST_CLASSES:
-        message = f"with those of removed pools there are {count} classes, and Cluster API allows {_MOST_CLASSES}"
+    if count > MOST_CLASSES:
+        message = f"with those of removed pools there are {count} classes, and Cluster API allows {MOST_CLASSES}"
         hint = (
             "A removed or renamed pool keeps its class in the ClusterClass, so rename fewer pools at a time.\n"
             "When each step has synced, run: gitops-gen render --drop-retired"

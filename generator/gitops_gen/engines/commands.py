@@ -6,17 +6,16 @@ import itertools
 import shlex
 from collections.abc import Iterable, Iterator
 
-from gitops_gen.support.kube.objects import Identity
+from gitops_gen.support.kube.objects import CALLBACK_KINDS, Identity
 from gitops_gen.support.kube.order import apply_order
 
 # The API server calls a Service for these, so they must go before the pods behind that Service.
-_CALLBACKS = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 
 
 def delete(kubectl: list[str], objects: Iterable[Identity]) -> str:
     """Return a command that deletes the objects in the reverse order of applying, with one call for each namespace."""
     ordered = sorted(objects, key=apply_order, reverse=True)
-    ordered.sort(key=lambda one: (one.kind not in _CALLBACKS, not one.namespace, one.namespace))
+    ordered.sort(key=lambda one: (one.kind not in CALLBACK_KINDS, not one.namespace, one.namespace))
     return " && ".join(
         shlex.join([*kubectl, "delete", *where, *names, "--ignore-not-found"]) for where, names in _batches(ordered)
     )

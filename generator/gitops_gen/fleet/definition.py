@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gitops_gen import spec
 from gitops_gen.blueprint.blueprint import MADE_ELSEWHERE
-from gitops_gen.errors import REQUIRED, GitopsGenError, InputError, Problem, did_you_mean, raise_if_any
+from gitops_gen.errors import REQUIRED, GitopsGenError, InputError, Problem, did_you_mean, nearest_hint, raise_if_any
 from gitops_gen.spec import layers
 from gitops_gen.spec.git_names import normal_address
 from gitops_gen.spec.schema.validators import BadValueError, Name
@@ -65,8 +65,8 @@ class Fleet:
         names = [*(member.name for member in self.members), *dropped]
         for pattern in patterns:
             if not fnmatch.filter(names, pattern):
-                hint = did_you_mean(pattern, names)
-                raise InputError(Problem(f"no cluster matches {pattern}", key="--only", hint=hint[:200]))
+                hint = nearest_hint(pattern, names) or "To list the clusters, run: gitops-gen fleet show"
+                raise InputError(Problem(f"no cluster matches {pattern}", key="--only", hint=hint))
         return [member for member in self.members if is_selected(member.name, patterns, shard)]
 
     def in_group(self, group: str | None, members: list[Member]) -> list[Member]:

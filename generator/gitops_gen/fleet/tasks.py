@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -100,7 +101,10 @@ class Writing(Task):
             files.write(root, files.compare(root, {paths.CONFIG_FILE: own_config(member).encode()}, {}))
         if not generated.previous:
             self._add_skeleton(member, generated)
-        outcome = pipeline.save(root, generated, self.options)
+        try:
+            outcome = pipeline.save(root, generated, self.options)
+        except CheckError as error:
+            raise CheckError(*_with_fleet_hints(error.problems)) from None
         self._commit(member, generated, root)
         state: Status = "created" if not generated.previous else "updated" if outcome.changes else "unchanged"
         return Result(member.name, state, backup=outcome.backup)
@@ -138,8 +142,12 @@ def _up_to_date(generated: Generated, result: Result) -> Record:
 def _differences(member: Member, generated: Generated) -> list[Problem]:
     if not generated.previous:
         raise CheckError(Problem("this cluster is not rendered yet", hint="Run: gitops-gen fleet render"))
-    found = pipeline.changes_of(member.root, generated).differences()
-    return [replace(one, hint=one.hint.replace("gitops-gen render", "gitops-gen fleet render")) for one in found]
+    return _with_fleet_hints(pipeline.changes_of(member.root, generated).differences())
+
+
+def _with_fleet_hints(problems: Iterable[Problem]) -> list[Problem]:
+    """Return the problems with advice to render the fleet. Rendering one cluster would miss the fleet file's edits."""
+    return [replace(one, hint=one.hint.replace("gitops-gen render", "gitops-gen fleet render")) for one in problems]
 
 
 @dataclass(frozen=True)

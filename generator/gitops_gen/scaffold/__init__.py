@@ -20,7 +20,6 @@ from gitops_gen.scaffold import first_commit, inputs, place, skeleton
 from gitops_gen.scaffold.inputs import Request
 from gitops_gen.scaffold.vendor import Puller
 from gitops_gen.spec import layers
-from gitops_gen.spec.layers.editing import edit
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.support import paths, yamlio
 from gitops_gen.support.disk import temporary_folder
@@ -33,12 +32,12 @@ class Created:
     root: Path
     generated: Generated
     warnings: list[Problem]
-    work_tree: Path | None  # the existing one that it is part of; otherwise it is its own
+    work_tree: Path | None  # the git work tree around the folder, if the folder is no repository of its own
     committed: bool
 
 
 def create(request: Request) -> Created:
-    """Nothing is written until the whole repository has rendered, in a temporary folder."""
+    """Create the repository. It is rendered in a temporary folder first, so a failure writes nothing."""
     text, file_layer = inputs.starting_point(request)
     settings = list(request.settings)
     given = _merged(file_layer, settings)
@@ -53,11 +52,11 @@ def create(request: Request) -> Created:
         vendored = copies(draft, complete, None, puller.fetch)
         files.write_new(draft, vendored.files)
         options = pipeline.Options(pull=puller.when_needed, vendored=vendored)
-        # First from the layers, so that a problem names the user's own file or flag.
+        # The first render reads the layers, so that a problem names the user's own file or flag.
         first = pipeline.generate(draft, options, complete)
         _refuse_credentials(first, draft)
         config = first.build.config
-        text = edit(text, [*settings, *inputs.written_in(config, complete)], config.blueprint)
+        text = inputs.edited(text, [*settings, *inputs.written_in(config, complete)], config.blueprint)
         (draft / paths.CONFIG_FILE).write_text(inputs.with_editor_hint(text), encoding="utf-8")
         skeleton.write(first.build, draft, request.context)
         generated = pipeline.generate(draft, options)
@@ -74,18 +73,18 @@ def create(request: Request) -> Created:
 
 def _merged(file_layer: yamlio.Node, settings: list[Setting]) -> yamlio.Node:
     merged = layers.merge_all([file_layer, *(setting.layer() for setting in settings)])
-    return replace(merged, at=file_layer.at, key="")  # what is missing is missing from the file
+    return replace(merged, at=file_layer.at, key="")  # A missing key is reported at the file, not at a flag.
 
 
 def _refuse_credentials(generated: Generated, draft: Path) -> None:
-    """Folders are copied whole, with files that no render reads."""
+    """Raise an error if a copied file holds a credential. Folders are copied whole, with files no render reads."""
     if copied := {name: (draft / name).read_bytes() for name in paths.files_under(draft, ".")}:
         raise_if_any(leaks.findings(generated.build, copied, chart_files(generated.build)))
 
 
 @contextlib.contextmanager
 def _installed(root: Path, contents: dict[str, bytes]) -> Iterator[Path]:
-    """The folder that has the files. They stay only if the block succeeds, so that the command can be run again."""
+    """Write the files and yield their folder. If the block fails they are removed, so the command can run again."""
     if not root.exists():
         with files.new_folder(root) as folder:
             files.write_new(folder, contents)
@@ -93,13 +92,13 @@ def _installed(root: Path, contents: dict[str, bytes]) -> Iterator[Path]:
         return
     with files.exclusive(root):
         place.inspect(root)  # another run may have got here first
-        ours = {name.partition("/")[0] for name in contents} | {paths.WORK_FOLDER, ".git"}
-        ours -= {entry.name for entry in root.iterdir()}
+        created = {name.partition("/")[0] for name in contents} | {paths.WORK_FOLDER, ".git"}
+        created -= {entry.name for entry in root.iterdir()}
         try:
             files.write(root, files.compare(root, contents, {}))
             yield root
         except BaseException:
-            for name in ours:
+            for name in created:
                 shutil.rmtree(root / name, ignore_errors=True)
                 with contextlib.suppress(OSError):
                     (root / name).unlink()

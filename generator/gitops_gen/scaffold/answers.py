@@ -21,14 +21,14 @@ from gitops_gen.support.disk import temporary_folder
 
 
 class AnswersExtension(Extension):
-    """Gives cookiecutter's environment our filters and functions, and the cluster that the answers describe."""
+    """Give cookiecutter the blueprint's filters and functions, and the cluster that the answers describe."""
 
     def __init__(self, environment: jinja2.Environment) -> None:
         super().__init__(environment)
-        ours = Blueprint.bundled().text_environment
-        environment.filters.update(ours.filters)
-        environment.tests.update(ours.tests)
-        environment.globals.update(ours.globals)
+        bundled = Blueprint.bundled().text_environment
+        environment.filters.update(bundled.filters)
+        environment.tests.update(bundled.tests)
+        environment.globals.update(bundled.globals)
         environment.context_class = _ClusterContext
 
 
@@ -44,7 +44,7 @@ class _ClusterContext(Context):
 
 @functools.cache
 def _context_of(answers: tuple[tuple[str, str], ...]) -> dict[str, Any]:
-    """Each question is a key of cluster.yaml, and its answer is laid over the starter."""
+    """Return the templates' context. Each question is a key of cluster.yaml, and its answer overrides the starter."""
     _, starter = inputs.starting_point(inputs.Request())
     written = layers.merge_all([starter, *(Setting.of(key, value, "cookiecutter").layer() for key, value in answers)])
     with temporary_folder() as empty:

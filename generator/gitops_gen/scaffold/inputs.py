@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, Problem
 from gitops_gen.model.generated import Generated
 from gitops_gen.spec import Config
+from gitops_gen.spec.layers.editing import edit
 from gitops_gen.spec.layers.lists import fold
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.spec.schema.validators import BadValueError, Name
@@ -37,7 +39,7 @@ class Request:
 
     @property
     def provider(self) -> str:
-        """The one that the flags name."""
+        """Return the provider that the flags name."""
         return next((name for one in reversed(self.settings) if (name := one.layer().text_at("provider", "name"))), "")
 
 
@@ -55,7 +57,7 @@ def starting_point(request: Request) -> tuple[str, Node]:
 
 
 def name_in(written: Node) -> str:
-    """The cluster's name if it can be a folder's. If not, the render is about to say why."""
+    """Return the cluster's name, or a placeholder for an invalid name, which the render then reports."""
     try:
         return str(Name().parse(written.text_at("name")))
     except BadValueError:
@@ -63,12 +65,25 @@ def name_in(written: Node) -> str:
 
 
 def written_in(config: Config, written: Node) -> Iterator[Setting]:
-    """Defaults that must not move later: one with the tool's version, the other with the first pool."""
+    """Return the defaults to write into cluster.yaml.
+
+    Left implicit, `kubernetesVersion` would change when gitops-gen is upgraded, and `controlPlane.schedulable` would
+    turn false when the first worker pool is added.
+    """
     if not written.text_at("kubernetesVersion"):
         yield Setting.of("kubernetesVersion", config.keys["kubernetesVersion"], "")
     is_schedulable = config.origin == "generated" and config.keys["controlPlane"]["schedulable"]
     if is_schedulable and not written.text_at("controlPlane", "schedulable"):
         yield Setting.of("controlPlane.schedulable", True, "")
+
+
+def edited(text: str, settings: list[Setting], blueprint: Blueprint | None = None) -> str:
+    """Return `text` with the settings. If blank lines part its sections, each new section gets one too."""
+    result = edit(text, settings, blueprint)
+    if re.search(r"\n\n\w", text) and not re.search(r"[|>][0-9]?\+", text):  # such a block would keep the blank line
+        for key in yamlio.read_mapping(result, "").fields.keys() - yamlio.read_mapping(text, "").fields.keys():
+            result = re.sub(rf"(?<=.\n)(?={re.escape(key)}:)", "\n", result)
+    return result
 
 
 def with_editor_hint(text: str) -> str:
@@ -89,14 +104,14 @@ def copy_companions(request: Request, written: Node, draft: Path) -> None:
 
 
 def companions(written: Node, source: Path) -> list[str]:
-    """The files in the folder `source` that the settings name, alone or by their folder."""
+    """Return the files in the folder `source` that the settings name, alone or by their folder."""
     return sorted({name for node in path_nodes(written) for name in files_at(source, node.text)})
 
 
 def files_at(source: Path, written: str) -> list[str]:
     path = Path(written)
     if not path.parts or not paths.is_inside(source, path):
-        return []  # the render says what is wrong with it
+        return []  # The render reports what is wrong with the path.
     return [path.as_posix()] if (source / path).is_file() else paths.files_under(source, path)
 
 
@@ -105,7 +120,7 @@ def _in_effect(parent: Node, name: str) -> list[Node]:
 
 
 def path_nodes(written: Node, items: Callable[[Node, str], list[Node]] = _in_effect) -> Iterator[Node]:
-    """The settings that can hold the path of a file or a folder."""
+    """Yield the settings that can hold the path of a file or a folder."""
     nothing = Node([], written.at)
     plane = written.get("controlPlane") or nothing
     yield from (entry for entry in items(written, "overlays") if "/" in entry.text)

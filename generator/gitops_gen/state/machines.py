@@ -14,6 +14,7 @@ from gitops_gen.state.subject import Subject
 from gitops_gen.support.kube.cluster_api import AUTOSCALER_MAX, AUTOSCALER_MIN, kubeadm_spec
 from gitops_gen.support.kube.objects import Obj, dig, identity, map_at, maps_at
 
+MOST_CLASSES = 100  # Cluster API allows no more classes of workers in one ClusterClass
 CONTROL_PLANE = "control plane"  # no MachineDeployment can have this name
 
 

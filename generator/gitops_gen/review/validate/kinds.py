@@ -76,7 +76,7 @@ class Kinds:
                 Fault(
                     ("apiVersion",),
                     f"the CRD of this kind does not serve {body['apiVersion']}",
-                    f"Use {' or '.join(map(str, served))}.",
+                    f"Use {' or '.join(map(str, served))}." if served else "Make the CRD serve that version.",
                 )
             ]
         if (key := (body["apiVersion"], body["kind"])) not in self._compiled:

@@ -14,11 +14,9 @@ from gitops_gen.review.rig.client import UnknownKindError
 from gitops_gen.review.schemas.store import Crds
 from gitops_gen.state import Snapshot
 from gitops_gen.support.kube import definitions
-from gitops_gen.support.kube.objects import Obj, dig, map_at, maps_at, pod_template
+from gitops_gen.support.kube.objects import CALLBACK_KINDS, Obj, dig, map_at, maps_at, pod_template
 from gitops_gen.support.kube.order import apply_order
 
-# Once stored, these kinds would make the API server call out, so they get only a dry run.
-NEVER_STORED = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 POLICY_DELAY = 2.0  # an API server looks for new admission policies once a second
 
 
@@ -66,7 +64,7 @@ class Sync:
             write(body, dry_run=True)
             self.client.install([body | {"spec": {k: v for k, v in body["spec"].items() if k != "conversion"}}])
         else:
-            write(body, dry_run=body["kind"] in NEVER_STORED)
+            write(body, dry_run=body["kind"] in CALLBACK_KINDS)  # Once stored, these would make the server call out.
 
     def note_refusal(self, manifest: Manifest, error: ApiError) -> None:
         if not isinstance(error, UnknownKindError):

@@ -15,9 +15,9 @@ from gitops_gen.model.lock import Lock
 from gitops_gen.review.plan.rules.updates import recreate_id
 from gitops_gen.review.rig import ApiError, Client
 from gitops_gen.review.verify.base import AppliedBase
-from gitops_gen.review.verify.sync import NEVER_STORED, POLICY_DELAY, Sync, has_policies, in_order
+from gitops_gen.review.verify.sync import POLICY_DELAY, Sync, has_policies, in_order
 from gitops_gen.state import Snapshot
-from gitops_gen.support.kube.objects import Identity, Obj, identity, map_at
+from gitops_gen.support.kube.objects import CALLBACK_KINDS, Identity, Obj, identity, map_at
 from gitops_gen.support.kube.updates import refusals, storage_classes
 
 _LEFT_IN_PLACE = ("CustomResourceDefinition", "Namespace")  # nothing prunes these, and other objects need them
@@ -54,7 +54,7 @@ class UpdateTrial:
             self._apply_again(manifest)
 
     def _apply_base(self, manifests: list[Manifest], after: dict[Identity, Obj]) -> None:
-        for manifest in (one for one in manifests if one.verbatim is None and one.body["kind"] not in NEVER_STORED):
+        for manifest in (one for one in manifests if one.verbatim is None and one.body["kind"] not in CALLBACK_KINDS):
             try:
                 self.sync.send(manifest.body)
             except ApiError as error:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 Obj = dict[str, Any]
 
 LONG_RUNNING = ("DaemonSet", "Deployment", "StatefulSet")  # a change of the pod template restarts their pods
+# An object of these kinds makes the API server call a Service, so requests fail while that Service is down.
+CALLBACK_KINDS = ("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 _POD_TEMPLATE = {
     ("", "Pod"): (),
     ("", "ReplicationController"): ("spec", "template"),

@@ -39,12 +39,7 @@ def term_of(selector: Any) -> Term:
 
 def selects(selector: Obj, labels: Obj) -> bool:
     """Return whether a label selector selects an object with these labels."""
-    wanted = [Requirement(key, "In", frozenset([str(value)])) for key, value in map_at(selector, "matchLabels").items()]
-    wanted += [
-        Requirement(str(one.get("key")), str(one.get("operator")), frozenset(texts_at(one, "values")))
-        for one in maps_at(selector, "matchExpressions")
-    ]
-    return all(one.admits(labels.get(one.key)) for one in wanted)
+    return matches(term_of(selector), labels)
 
 
 def node_terms(pod_spec: Obj) -> frozenset[Term]:

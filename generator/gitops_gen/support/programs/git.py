@@ -62,7 +62,7 @@ def work_tree(folder: Path) -> Path | None:
     # In CI a checkout often belongs to another user. This command runs nothing from the checkout, so it is safe.
     done = _try(existing, "-c", "safe.directory=*", "rev-parse", "--is-inside-work-tree", "--show-cdup")
     if answered(done).returncode and b"not a git repository (or any" not in done.stderr:
-        raise HostError(Problem(f"git failed in {existing}: {last_line(done.stderr)}"))
+        raise _failure(existing, done)
     is_inside, _, way_up = os.fsdecode(done.stdout).partition("\n")
     return (existing / way_up.strip()).resolve() if is_inside == "true" else None
 
@@ -162,7 +162,7 @@ def contents(top: Path, blobs: dict[str, bytes], ref: str) -> dict[str, bytes]:
         return {}
     done = _try(top, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for blob in blobs.values()))
     if done.returncode and b"promisor remote" not in done.stderr:
-        raise HostError(Problem(f"git failed in {top}: {last_line(done.stderr)}"))
+        raise _failure(top, done)
     stream, files, offset = done.stdout, {}, 0
     for name in blobs:
         start = stream.find(b"\n", offset) + 1

@@ -101,16 +101,28 @@ def holders_of_data_go(comparison: Comparison) -> Iterator[Change]:
         if old and not new and old.deliverable not in IN_USERS_NAMESPACES and _holds_data(old.body):
             lost[old.deliverable].append(identity)
     for deliverable, identities in lost.items():
-        kinds = sorted(
-            {"volume" if one.kind not in ("CustomResourceDefinition", "Namespace") else one.kind for one in identities}
-        )
         was = comparison.before.lock.units.get(deliverable)
+        effect = _loss({one.kind for one in identities}, by_helm=bool(was and was.delivery == "helm"))
+        yield Change(Level.DESTRUCTIVE, subject_of(deliverable), effect, 0, [f"{one} removed" for one in identities])
+
+
+def _loss(removed: set[str], *, by_helm: bool) -> str:
+    """Return the words for which data goes with objects of these kinds, and when."""
+    losses = []
+    if kinds := sorted({kind if kind in _DATA_IN else "volume" for kind in removed - {"StatefulSet"}}):
         data = " and ".join(_DATA_IN[kind] for kind in kinds)
-        effect = (
+        losses.append(
             f"no longer has its {' and '.join(kinds)} in git; you lose {data} "
             "when you run the commands under 'Left behind'"
-        ) + (", or sooner if Helm deletes the objects in an upgrade" if was and was.delivery == "helm" else "")
-        yield Change(Level.DESTRUCTIVE, subject_of(deliverable), effect, 0, [f"{one} removed" for one in identities])
+            + ", or sooner if Helm deletes the objects in an upgrade"
+            * by_helm
+        )
+    if "StatefulSet" in removed:  # Its claims are not in git, so no clean-up command names them.
+        losses.append(
+            "no longer has its StatefulSet in git; you lose the data on that StatefulSet's volumes when their claims "
+            "are deleted, by you, with the namespace or by its retention policy"
+        )
+    return "; it also ".join(losses)
 
 
 def _holds_data(body: Obj) -> bool:

@@ -11,12 +11,11 @@ from gitops_gen.state.comparison import Comparison
 from gitops_gen.state.diff import briefs, field_diffs
 from gitops_gen.state.findings import Change, Level, Note
 from gitops_gen.state.groups import Group
-from gitops_gen.state.machines import CONTROL_PLANE
+from gitops_gen.state.machines import CONTROL_PLANE, MOST_CLASSES
 from gitops_gen.support.kube.objects import dig, map_at, maps_at
 from gitops_gen.support.kube.version import Version
 
 _NETWORK_DEFAULTS = {"apiServerPort": 6443, "serviceDomain": "cluster.local"}
-_MOST_CLASSES = 100
 
 
 def id_of(what: str, before: Any, after: Any) -> str:
@@ -104,8 +103,8 @@ def classes_in_use_stay(comparison: Comparison) -> Iterator[Change]:
             causes = ["remove the pool in one commit; when that has synced, run gitops-gen render --drop-retired"]
             effect = "cannot lose its class in the ClusterClass while the running Cluster still uses that class"
             yield Change(Level.BLOCKED, f"pool {pool}", effect, 0, causes, f"class:{pool}")
-        if len(kept) > _MOST_CLASSES:
-            effect = f"cannot have {len(kept)} classes of workers, because Cluster API allows {_MOST_CLASSES}"
+        if len(kept) > MOST_CLASSES:
+            effect = f"cannot have {len(kept)} classes of workers, because Cluster API allows {MOST_CLASSES}"
             causes = [
                 "removed pools keep their classes; rename fewer pools, sync, and run gitops-gen render --drop-retired"
             ]
