@@ -98,7 +98,7 @@ def node_masks_are_usable(config: Config) -> Iterator[Problem]:
                 (*_MANAGER_FLAGS, flag), "expected the length of a prefix, up to 32", "Write a number such as 26."
             )
     if _prefix(flags.get(_MASK, "")) and _prefix(flags.get(_OLDER_MASK, "")):
-        message = f"kube-controller-manager would not start with both this and {_MASK}"
+        message = f"kube-controller-manager would not start with both this flag and {_MASK}"
         yield config.problem((*_MANAGER_FLAGS, _OLDER_MASK), message, f"Remove the flag {_OLDER_MASK}.")
     if flags.get("node-cidr-mask-size-ipv6", "0") != "0":
         message = "kube-controller-manager would not start with this flag, because the pod range is IPv4"

@@ -93,7 +93,7 @@ def flags_have_one_source(config: Config) -> Iterator[Problem]:
     if config.keys["podSecurity"]["enabled"] and flag in config.flags_of("apiServer"):
         yield config.problem(
             ("controlPlane", "apiServer", "extraArgs", flag),
-            "this would replace the Pod Security configuration",
+            "this flag would replace the Pod Security configuration",
             "Remove the flag, or to use your own admission configuration, set podSecurity.enabled: false",
         )
 

@@ -36,10 +36,12 @@ def lists_are_split_again(config: Config) -> Iterator[Problem]:
                     "Keep the first value here, and add each further value with a JSON patch in controlPlane.patches:\n"
                     f"- {operation}"
                 )
-                yield config.problem((*path, flag), f"{component.pod} would read these as one {flag}", hint)
+                yield config.problem(
+                    (*path, flag), f"{component.pod} would read this list as one value of {flag}", hint
+                )
             elif SINGLE.fullmatch(flag) and _is_list(config, *path, flag):
                 yield config.problem(
-                    (*path, flag), f"{component.pod} would read these as one value", "Give the flag only one value."
+                    (*path, flag), f"{component.pod} would read this list as one value", "Give the flag only one value."
                 )
     for place, entry in entries(config, *MACHINE_ROLES):
         for flag in entry["kubeletArgs"]:
@@ -49,7 +51,9 @@ def lists_are_split_again(config: Config) -> Iterator[Problem]:
                     if flag == "reserved-memory"
                     else "Give the flag only one value."
                 )
-                yield config.problem((*place, "kubeletArgs", flag), "the kubelet would read these as one value", hint)
+                yield config.problem(
+                    (*place, "kubeletArgs", flag), "the kubelet would read this list as one value", hint
+                )
 
 
 def _is_list(config: Config, *path: str | int) -> bool:

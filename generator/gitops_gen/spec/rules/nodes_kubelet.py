@@ -82,7 +82,10 @@ def taints_are_valid(config: Config) -> Iterator[Problem]:
 
 def _taint_fault(taint: Taint) -> SettingFault | None:
     if not taint.effect:
-        return SettingFault("this taint has no effect", "Add an effect, as in key=value:NoSchedule or key:NoSchedule.")
+        return SettingFault(
+            "this taint lacks an effect, such as NoSchedule",
+            "Add an effect, as in key=value:NoSchedule or key:NoSchedule.",
+        )
     if taint.effect not in EFFECTS:
         return SettingFault(f"{taint.effect} is not an effect", did_you_mean(taint.effect, EFFECTS))
     if taint.key.startswith(_MANAGED_TAINTS):
