@@ -56,16 +56,11 @@ def _acceptance(change: Change) -> list[str]:
     ]
 
 
-def _to_check(change: Change) -> str:
-    """Return the change's check without its first word, because the label before it already says "check"."""
-    return change.check.removeprefix("Check ")
-
-
 def change_lines(change: Change, title: str, causes: list[str]) -> list[str]:
     """Return a change as lines of text: its verdict and title, then its causes and what the reviewer must do."""
     label = verdict(change.level, change.certain)
     colour = COLOURS[change.level if change.certain else max(change.level, Level.DISRUPTIVE)]
-    details = [*causes, *([f"check: {_to_check(change)}"] if change.check else []), *_acceptance(change)]
+    details = [*causes, *([change.check] if change.check else []), *_acceptance(change)]
     return [click.style(f"{label:11}  ", fg=colour, bold=True) + one_line(title), *map(indented, details)]
 
 
@@ -77,7 +72,7 @@ def change_row(change: Change, causes: list[str], *clusters: str) -> str:
     """Return a change as a row of a Markdown table. A fleet's table has one more cell, for the clusters."""
     why = [
         *map(_code_in_cell, causes),
-        *([f"**Check:** {prose(_to_check(change))}"] if change.check else []),
+        *([prose(change.check)] if change.check else []),
         *map(_code_in_cell, _acceptance(change)),
     ]
     cells = map(prose, (*clusters, change.subject, change.effect))

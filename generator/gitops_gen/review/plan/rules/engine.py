@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gitops_gen.engines import CONTROLLERS
+from gitops_gen.engines import CONTROLLERS
 from gitops_gen.model.layout import BOOTSTRAP, INSTALL_SCRIPT
 from gitops_gen.state.comparison import Comparison, State
 from gitops_gen.state.findings import Change, Level, Note
@@ -19,10 +20,8 @@ def engine_changes(comparison: Comparison) -> Iterator[Change | Note]:
         yield Change(
             Level.DISRUPTIVE, "engine", "hands every object to another engine", 0, [f"engine {before} -> {after}"]
         )
-        yield Note(
-            "Before the merge, stop the old engine with the command under 'Left behind'. "
-            f"After the merge, apply {BOOTSTRAP} to the management cluster."
-        )
+        stop = "Before the merge, stop the old engine with the command under 'Left behind'. " * (before in CONTROLLERS)
+        yield Note(f"{stop}After the merge, apply {BOOTSTRAP} to the management cluster.")
     elif in_bootstrap:
         causes = [
             f"{d.identity.kind}: {f.brief()}"
