@@ -82,6 +82,8 @@ def clusterctl(api, heading, folder):
 def test_a_new_management_cluster_takes_the_machines_over(api, new, crds, tmp_path):
     repo = rolling.start(api, new(rolling.CLUSTER, commit=True))
     rolling.wait_for_sync(api, repo)
+    for secret in repo.json("show", "secrets")["secrets"]:  # They exist, and lack only their labels.
+        api.management.shell(secret["command"].splitlines()[-1], tmp_path)
     clusterctl(api, "Make a backup", tmp_path)
     api.management.merge(api.cluster("demo"), spec={"paused": True})
     with Rig() as rig:
