@@ -104,10 +104,10 @@ def test_other_files_give_the_same_output(tmp_path, name, text, encoding):
     ("content", "message"),
     [
         *(
-            (PLAIN.encode(code), "cluster.yaml: this is not UTF-8 text")
+            (PLAIN.encode(code), "cluster.yaml: this file is not UTF-8 text")
             for code in ("utf-16-le", "utf-16-be", "utf-32")
         ),
-        ((HEAD + "#\n" * 9000 + "# caf\xe9\n").encode("latin-1"), "cluster.yaml:9004: this is not UTF-8 text"),
+        ((HEAD + "#\n" * 9000 + "# caf\xe9\n").encode("latin-1"), "cluster.yaml:9004: this file is not UTF-8 text"),
         (HEAD + "# \x1b\n", "cluster.yaml:4: this line holds a control character"),
         ((HEAD + "network:\r\n\tcni: none\r\n").encode("utf-16"), "cluster.yaml:5:1: YAML does not allow a tab here"),
         (HEAD + "settings: " + json.dumps({"a": "🙂"}), "cluster.yaml:4:20: .* escaped as two halves"),
@@ -164,14 +164,14 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (HEAD + "#" * (17 << 20), "the file is over the limit of 16 MiB"),
+        (HEAD + "#" * (17 << 20), "this file is over the limit of 16 MiB"),
         (HEAD + "a: " + "[" * 100_000, "the nesting is over the limit of 100 levels"),
         (HEAD + BOMB, "aliases expand past the limit of 1,000,000 values"),
         (
             HEAD + "nodes:\n" + "".join(f"- {{name: p{n}, role: worker}}\n" for n in range(5000)),
-            "entries is over the limit of 200",
+            "the number of entries must be at most 200",
         ),
-        ((HEAD + "# caf\xe9\n").encode("latin-1"), "cluster.yaml:4: this is not UTF-8 text"),
+        ((HEAD + "# caf\xe9\n").encode("latin-1"), "cluster.yaml:4: this file is not UTF-8 text"),
     ],
     ids=["size", "nesting", "aliases", "pools", "Latin-1"],
 )

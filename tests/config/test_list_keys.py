@@ -72,13 +72,13 @@ def test_files_go_by_path(keys, expected):
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [
-        ("files: [{path: /a, content: x}]", "warning: nodes[0].files: this list replaces the inherited one, and so drops: /b | to add to the inherited list, write files+"),
+        ("files: [{path: /a, content: x}]", "warning: nodes[0].files: this list replaces the inherited one, and so drops: /b | Write files+ to add to the inherited list."),
         ("preKubeadmCommands: [x]", "warning: nodes[0].preKubeadmCommands: this list replaces the inherited one, and so drops: one, two |"),
-        ("preKubeadmCommands-: [twoo]", "warning: nodes[0].preKubeadmCommands-[0]: the inherited list has no twoo, so this takes nothing out | did you mean two?"),
-        ("files+: /c", "nodes[0].files+: expected a list"),
+        ("preKubeadmCommands-: [twoo]", "warning: nodes[0].preKubeadmCommands-[0]: the inherited list has no twoo, so this takes nothing out | Did you mean two?"),
+        ("files+: /c", "nodes[0].files+: the value must be a list"),
         ("files+: [{path: c, content: c}]", "nodes[0].files+[0].path: c does not have the expected form"),
         ("replicas+: [1]", "nodes[0].replicas+: replicas is not a list"),
-        ("filez+: []", "nodes[0].filez+: unknown key | did you mean files?"),
+        ("filez+: []", "nodes[0].filez+: this key is unknown | Did you mean files?"),
     ],
 )  # fmt: skip
 def test_findings(keys, expected):

@@ -29,7 +29,7 @@ def test_aliases_to_long_text_are_limited_in_any_file(repo, name):
     repo.write(name, BLOWN_UP)
     if name.startswith("patches/"):
         repo.patch("resources: [a.yaml]")
-    assert f"{name}:3:33: aliases expand past the limit of 16 MiB of text" in repo.error()
+    assert f"{name}:3:33: the YAML aliases expand past the limit of 16 MiB of text" in repo.error()
 
 
 @pytest.mark.parametrize("read", [yamlio.load_all, yamlio.read_documents])
@@ -37,7 +37,7 @@ def test_aliases_to_long_text_are_limited_in_any_file(repo, name):
 def test_the_limit_counts_the_bytes_of_keys_and_values(read, anchored):
     head = f"- &a {anchored}\n".replace("TEXT", "é" * 500_000)
     assert read(head + "- *a\n" * 16, "a.yaml")
-    with pytest.raises(InputError, match=r"a\.yaml:18:3: aliases expand"):
+    with pytest.raises(InputError, match=r"a\.yaml:18:3: the YAML aliases expand"):
         read(head + "- *a\n" * 17, "a.yaml")
 
 
@@ -49,14 +49,14 @@ def test_the_last_of_two_equal_keys_wins_in_a_chart_with_aliases(repo):
 def test_a_crd_that_is_not_utf8(repo):
     repo.write("own/crds/a.yaml", "")
     (repo.root / "own/crds/a.yaml").write_bytes(b"# \xa9\n" + CONFIG_MAP.encode())
-    assert "addons.own: own/crds/a.yaml gives something that is not UTF-8 text" in repo.error()
+    assert "addons.own: own/crds/a.yaml renders something that is not UTF-8 text" in repo.error()
 
 
 @any_name
 @pytest.mark.parametrize("name", ["own/templates/%s.yaml", "own/%s/a.txt", "blueprint/management/%s.yaml.j2"])
 def test_a_name_that_is_not_utf8(repo, name):
     said = repo.write(name % LATIN_1, CONFIG_MAP).error()
-    assert said == name % "caf\\xe9" + ": this name is not UTF-8\n  rename it"
+    assert said == name % "caf\\xe9" + ": this path is not UTF-8\n  Rename the file or its folder."
 
 
 @any_name
@@ -68,13 +68,13 @@ def test_such_a_name_is_fine_where_it_is_never_written_down(repo):
 def test_an_argument_that_is_not_utf8(tmp_path, flags):
     said = run("new-cluster", "demo", "--output", tmp_path / "demo", *flags, code=2).stderr
     assert said.startswith(flags[0])
-    assert "this is not UTF-8 text" in said
+    assert "this setting is not UTF-8 text" in said
 
 
 def test_such_a_name_in_an_archive(tmp_path):
     with tarfile.open(tmp_path / "own.tgz", "w:gz") as archive:
         archive.addfile(tarfile.TarInfo(f"own/{LATIN_1}"), io.BytesIO())
-    with pytest.raises(InputError, match="this name is not UTF-8"):
+    with pytest.raises(InputError, match="this path is not UTF-8"):
         read_archive(tmp_path / "own.tgz")
 
 
@@ -88,7 +88,7 @@ def test_such_a_name_in_a_fleets_overlay_or_on_the_way_to_a_repository(new, tmp_
         ["fleet", "render", "fleet.yaml", "--output", inside],
         ["new-cluster", "other", "--output", inside],
     ):
-        assert "this name is not UTF-8" in run(*arguments, code=2).stderr
+        assert "this path is not UTF-8" in run(*arguments, code=2).stderr
 
 
 @pytest.mark.parametrize("word", ["items", "values", "get", "keys"])
@@ -111,9 +111,9 @@ def test_a_name_may_be_that_of_a_maps_method(new, word):
 @pytest.mark.parametrize(
     ("setting", "said"),
     [
-        ("controlPlane.scheduler.configuration.extenders={urlPrefix: a}", "extenders: expected a list"),
-        ("controlPlane.scheduler.configuration.extenders=a", "extenders: expected a list"),
-        ("controlPlane.scheduler.configuration.extenders=[a]", "extenders[0]: expected a map"),
+        ("controlPlane.scheduler.configuration.extenders={urlPrefix: a}", "extenders: the value must be a list"),
+        ("controlPlane.scheduler.configuration.extenders=a", "extenders: the value must be a list"),
+        ("controlPlane.scheduler.configuration.extenders=[a]", "extenders[0]: an extender must be a map"),
         ("addons.prometheus-adapter.values.tls=a", "addons.prometheus-adapter.values.tls: "),
     ],
 )

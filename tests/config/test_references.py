@@ -53,7 +53,7 @@ def test_a_reference_works_in_a_list_that_is_added_to():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("namespace: ${gitops-gen:nmae}", "namespace: there is no key nmae | did you mean name?"),
+        ("namespace: ${gitops-gen:nmae}", "namespace: there is no key nmae | Did you mean name?"),
         ("namespace: ${gitops-gen:namespace}", "refer to one another: namespace -> namespace"),
         ("namespace: ${gitops-gen:images.mirror}", "images.mirror has no value"),
         ("namespace: ${gitops-gen:controlPlane}", "controlPlane is a map or a list"),

@@ -156,6 +156,6 @@ def test_unquoted_text_stays_as_it_was_typed(new):
 def test_a_file_that_is_too_long_for_a_template(new):
     repo = new("").set("nodeDefaults.files=[{path: /etc/a, content: " + "x" * 8000 + "}]")
     assert (
-        "nodeDefaults.files[0].content: this takes 10668 characters in the template, and Cluster API allows 10240"
+        "nodeDefaults.files[0].content: this content takes 10668 characters in the template, and Cluster API allows 10240"
         in repo.error()
     )

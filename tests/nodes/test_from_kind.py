@@ -35,7 +35,7 @@ def test_the_example_becomes_a_repository():
     result = run("new-cluster", "lab", "--from-kind", EXAMPLES / "kind.yaml", "--repo-url", URL, "--no-git")
     assert result.stderr == (
         f"warning: {EXAMPLES / 'kind.yaml'}:9:5: nodes[0].extraPortMappings: not carried over\n"
-        "  the docker provider publishes no ports of a machine; use kubectl port-forward\n"
+        "  The docker provider publishes no ports of a machine. Use kubectl port-forward instead.\n"
     )
     machines = Repo("lab").machines
     assert (machines.name, machines.version) == ("lab", "v1.34.3")
@@ -162,20 +162,20 @@ def test_everything_carries_over_or_is_listed(tmp_path):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("apiVersion: v1\nkind: Pod\n", ["apiVersion: this is not a kind configuration"]),
-        ("apiVersion: gitops-gen/v1\n", ["apiVersion: this is a gitops-gen file already"]),
-        ("apiVersion: kind.x-k8s.io/v1alpha4\n", ["kind: expected Cluster, found nothing"]),
+        ("apiVersion: v1\nkind: Pod\n", ["apiVersion: this file is not a kind configuration"]),
+        ("apiVersion: gitops-gen/v1\n", ["apiVersion: this file is already a gitops-gen configuration"]),
+        ("apiVersion: kind.x-k8s.io/v1alpha4\n", ["kind: the kind must be Cluster, but it is not set"]),
         (
             HEAD + "nodes: 3\nnetworking: {podSubnet: wide}\n",
-            ["nodes: expected a list", "networking.podSubnet: this is not an address range"],
+            ["nodes: the value must be a list", "networking.podSubnet: this value is not an address range"],
         ),
         (
             HEAD + "featureGates: {A: maybe}\nnodes: [worker, {role: master, replicas: -1, extraMounts: [{}]}]\n",
             [
-                "featureGates.A: expected true or false",
-                "nodes[0]: expected a map",
-                "nodes[1].role: kind has no such role",
-                "nodes[1].replicas: expected a whole number from 0 to 999",
+                "featureGates.A: the value must be true or false",
+                "nodes[0]: the value must be a map",
+                "nodes[1].role: kind has no role called master",
+                "nodes[1].replicas: the value must be a whole number from 0 to 999",
                 "nodes[1].extraMounts[0]: a mount needs hostPath and containerPath",
             ],
         ),

@@ -52,10 +52,10 @@ def test_the_plan_has_the_sequence_and_a_held_pool_moves_when_its_hold_ends(new)
     plan = repo.set("kubernetesVersion=v1.35.0", "upgrade.hold=[general]").json("plan")
     assert replaced(plan) == {"control plane": 1, "pool batch": 1, "pool canary": 1}
     for words in (
-        "and then: canary, batch.",
+        "and then these pools: canary, batch.",
         "Up to 2 ",
         "keep their version: general.",
-        "a revert of this upgrade is refused",
+        "you cannot revert the upgrade: Cluster API refuses a lower version",
     ):
         assert words in " ".join(plan["notes"])
     held = [one["name"] for one in entries(repo.render().commit()) if dig(one, "metadata", "annotations", DEFER)]
@@ -66,7 +66,7 @@ def test_the_plan_has_the_sequence_and_a_held_pool_moves_when_its_hold_ends(new)
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("order=[canry]", "did you mean canary"),
+        ("order=[canry]", "Did you mean canary"),
         ("hold=[batch, batch]", "listed twice"),
         ("hold=[control-plane]", "always upgraded first"),
         ("concurrency=0", "upgrade.concurrency"),
@@ -101,8 +101,10 @@ def test_the_cloud_controller_follows_once_the_control_plane_has_reached_the_ver
 def test_they_lag_by_one_minor_at_most_and_only_commits_count(new):
     repo = new(None, *(f"--set={one}" for one in AUTOSCALED), commit=True)
     notes = " ".join(repo.set("kubernetesVersion=v1.35.0").json("plan")["notes"])
-    assert ("set upgrade.reached=v1.35.0" in notes, "runs ahead" in notes) == (True, False)
-    assert "runs ahead" in " ".join(repo.set("upgrade.reached=v1.35.0").render().json("plan")["notes"])
+    assert ("set upgrade.reached=v1.35.0" in notes, "is newer than the API server" in notes) == (True, False)
+    assert "is newer than the API server" in " ".join(
+        repo.set("upgrade.reached=v1.35.0").render().json("plan")["notes"]
+    )
     assert minors(repo.set("upgrade.reached=null").render()) == {34}
     repo.commit().run("render", "--check")
     assert minors(repo.set("kubernetesVersion=v1.36.1").render()) == {35}
