@@ -214,7 +214,8 @@ def test_plan_is_not_calm_when_the_driver_of_the_volumes_goes(new):
     )
     plan = repo.set("addons.csi.enabled=false").json("plan")
     assert plan["level"] == "disruptive"
-    assert any("No volume can be made" in cause for change in plan["changes"] for cause in change["causes"])
+    said = "volumes can no longer be created"
+    assert any(said in cause for change in plan["changes"] for cause in change["causes"])
 
 
 @pytest.mark.parametrize(

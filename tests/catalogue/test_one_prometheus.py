@@ -80,4 +80,4 @@ def test_with_the_users_prometheus_every_query_names_nodes_by_its_label(new):
     for rule in yamlio.load(text)["rules"]:
         assert rule["resources"]["overrides"] == {"node": {"resource": "node"}}
         assert "by (node)" in rule["metricsQuery"].replace("<<.GroupBy>>", "node")
-    assert "this drops the label node" in repo.set("telemetry.metrics.own.query=sum by (instance) (x)").error()
+    assert "this query drops the label node" in repo.set("telemetry.metrics.own.query=sum by (instance) (x)").error()

@@ -20,35 +20,35 @@ TAIL = f"{NODES}\nkubernetesVersion: v1.34.3\ngitops: {{repoURL: '{URL}'}}\n"
 REFUSALS = [
     (
         "cells: {c: {}}",
-        "cluster.yaml:4:9: cells.c: this cell says nothing of its nodes\n  give pools, zones or features",
+        "cluster.yaml:4:9: cells.c: this cell does not say which nodes it has\n  Give the cell pools, zones or features.",
     ),
     (
         "cells: {c: {pools: [genral]}}",
-        "cluster.yaml:4:21: cells.c.pools[0]: there is no pool called genral\n  did you mean general?",
+        "cluster.yaml:4:21: cells.c.pools[0]: there is no pool called genral\n  Did you mean general?",
     ),
     (
         "cells: {c: {pools: [control-plane]}}",
-        "cluster.yaml:4:21: cells.c.pools[0]: the control plane runs no workloads\n  set controlPlane.schedulable: true",
+        "cluster.yaml:4:21: cells.c.pools[0]: the control plane runs no workloads\n  Set controlPlane.schedulable: true",
     ),
     (
         "cells: {c: {pools: [control-plane], dedicated: true}}\ncontrolPlane: {schedulable: true}",
-        "cluster.yaml:4:21: cells.c.pools[0]: the control plane cannot be dedicated, or be split by zone",
+        "cluster.yaml:4:21: cells.c.pools[0]: a cell that is dedicated or has zones cannot include the control plane\n  Remove the control plane from the cell's pools.",
     ),
     (
         "cells: {c: {features: {cpu: [AVX]}, dedicated: true}}\ncontrolPlane: {schedulable: true}",
-        "cluster.yaml:4:37: cells.c.dedicated: this could take the control plane, and keep the cluster's own add-ons off it\n  name the cell's pools",
+        "cluster.yaml:4:37: cells.c.dedicated: this dedicated cell could include the control-plane nodes, and its taint would keep the cluster's own add-ons off them\n  List the cell's pools under pools.",
     ),
     (
         "cells: {c: {zones: [b]}}",
-        "cluster.yaml:4:21: cells.c.zones[0]: none of this cell's pools has the zone b\n  choose from: a",
+        "cluster.yaml:4:21: cells.c.zones[0]: none of this cell's pools has the zone b\n  Choose from: a",
     ),
     (
         "cells: {c: {features: {pci: [{}]}, zones: [a]}}",
-        "cluster.yaml:4:30: cells.c.features.pci[0]: give vendor, device or class",
+        "cluster.yaml:4:30: cells.c.features.pci[0]: a PCI device needs vendor, device or class",
     ),
     (
         "cells: {c: {features: {expressions: [{feature: cpu.model}]}}}",
-        "cluster.yaml:4:38: cells.c.features.expressions[0]: give matchExpressions or matchName",
+        "cluster.yaml:4:38: cells.c.features.expressions[0]: an expression needs matchExpressions or matchName",
     ),
     (
         "cells: {c: {features: {expressions: [{feature: cpu.model, matchExpressions: {id: {op: In}}}]}}}",
@@ -60,7 +60,7 @@ REFUSALS = [
     ),
     (
         "cells: {c: {features: {expressions: [{feature: cpu.model, matchExpressions: {id: {op: Gt, value: ['1.5']}}}]}}}",
-        "cluster.yaml:4:78: cells.c.features.expressions[0].matchExpressions.id: Gt compares whole numbers, not 1.5\n  for a version, add type: version",
+        "cluster.yaml:4:78: cells.c.features.expressions[0].matchExpressions.id: Gt compares whole numbers, not 1.5\n  To compare versions, add type: version",
     ),
     (
         "cells: {c: {features: {expressions: [{feature: cpu.model, matchExpressions: {id: {op: GtLt, value: [2, 1]}}}]}}}",
@@ -68,31 +68,31 @@ REFUSALS = [
     ),
     (
         "cells: {c: {zones: [a], namespaces: [kube-system]}}",
-        "cluster.yaml:4:38: cells.c.namespaces[0]: cells never apply to the pods of kube-system\n  use another namespace",
+        "cluster.yaml:4:38: cells.c.namespaces[0]: cells never apply to the pods of kube-system\n  Use another namespace.",
     ),
     (
         "cells: {c: {zones: [a], policy: q}}\ntelemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m > 1}}}",
-        "cluster.yaml:4:25: cells.c.policy: there is no policy called q\n  choose from: p",
+        "cluster.yaml:4:25: cells.c.policy: there is no policy called q\n  Choose from: p",
     ),
     (
         "cells: {c: {zones: [a], policy: p, namespaces: [ml]}}\ntelemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m > 1}}}",
-        "cluster.yaml:4:25: cells.c.policy: TAS looks for a policy in the pod's namespace, and p is not in ml\n  set telemetry.policies.p.namespace: [default, ml]",
+        "cluster.yaml:4:25: cells.c.policy: TAS looks for a policy in the pod's namespace, and p is not in ml\n  Set telemetry.policies.p.namespace: [default, ml]",
     ),
     (
         "cells: {c: {zones: [a], policy: p}}\naddons: {tas: {enabled: false}}",
-        "cluster.yaml:4:25: cells.c.policy: TAS is off, so the pods of this cell would stay Pending\n  remove the policy",
+        "cluster.yaml:4:25: cells.c.policy: TAS is off, so the pods of this cell would stay Pending\n  Remove the cell's policy, or turn the add-on tas on.",
     ),
     (
         "cells: {c: {zones: [a], dedicated: true}, d: {pools: [general]}}",
-        "cluster.yaml:4:25: cells.c.dedicated: every node of the cell d is in this one, so its pods could run nowhere\n  give the two cells different pools or zones",
+        "cluster.yaml:4:25: cells.c.dedicated: every node of the cell d is in this dedicated cell, so the pods of d could run nowhere\n  Give the two cells different pools or zones.",
     ),
     (
         "cells: {c: {zones: [a]}}\ncontrolPlane: {apiServer: {extraArgs: {feature-gates: [A=true, MutatingAdmissionPolicy=false]}}}",
-        "cluster.yaml:5:40: controlPlane.apiServer.extraArgs.feature-gates: cells cannot work with MutatingAdmissionPolicy=false",
+        "cluster.yaml:5:40: controlPlane.apiServer.extraArgs.feature-gates: cells cannot work with MutatingAdmissionPolicy=false\n  Remove MutatingAdmissionPolicy=false from this flag.",
     ),
     (
         "cells: {cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc: {zones: [a]}}",
-        "cluster.yaml:4:9: cells.cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc: a name of 64 characters is over the limit of 63",
+        "cluster.yaml:4:9: cells.cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc: the name has 64 characters, and the limit is 63",
     ),
 ]
 

@@ -85,7 +85,7 @@ def test_a_hook_for_the_install_never_runs_again(new, mode):
     with_chart(repo, job("seed", hook("post-install")), *others).render().commit().run("render", "--check")
     plan = with_chart(repo, job("seed", hook("post-install"), image="example.com/tool:2"), *others).json("plan")
     assert (plan["level"], warnings_of(repo)) == ("safe", "")
-    assert plan["notes"] == ["image of Job app/seed: example.com/tool:1 -> example.com/tool:2"]
+    assert plan["notes"] == ["Job app/seed gets the image example.com/tool:2 in place of example.com/tool:1."]
     notes = repo.one("Job", "seed")["metadata"]["annotations"]
     assert notes.get("kustomize.toolkit.fluxcd.io/ssa") == ("IfNotPresent" if mode == "flux" else None)
 

@@ -128,11 +128,11 @@ def test_a_policy_that_logs_secrets_gets_a_warning(rules, leak):
         ("nodeDefaults: {kubelet: {serverTLSBootstrap: true}}", "until its certificate request is approved"),
         (on("aws", "nodeDefaults: {kubelet: {evictionHard: {memory.available: 5%}}}"), "nodefs.available"),
         ("nodeDefaults: {ntp: [a.example.com]}", "run no cloud-init"),
-        ("nodeDefaults: {registryMirrors: {index.docker.io: 'https://a'}}", "write docker.io"),
+        ("nodeDefaults: {registryMirrors: {index.docker.io: 'https://a'}}", "Name the registry docker.io"),
         (BACKUP.replace("bucket", "endpoint: 'http://a', bucket"), "without TLS"),
         (BACKUP + "\naddons: {tas: {enabled: false}, prometheus: {enabled: false}}", "no alert fires"),
         (on("vsphere", "nodeDefaults: {machine: {addressPool: a}}"), "no DNS server"),
-        (on("aws", vpc="vpc-00000000", subnets=["subnet-00000000"]), "give it as provider.nodeCIDR"),
+        (on("aws", vpc="vpc-00000000", subnets=["subnet-00000000"]), "Set provider.nodeCIDR to the network's range"),
     ],
 )
 def test_a_surprise_gets_one_warning(text, said):

@@ -363,6 +363,5 @@ def test_a_fleet_warns_of_an_old_autoscaler_beside_a_newer_provider(tmp_path):
         yamlio.dump({"apiVersion": "gitops-gen/v1", "kind": "Fleet", "clusters": clusters})
     )
     said = run("fleet", "render", tmp_path / "fleet.yaml", "--output", tmp_path / "out", "--no-git").stderr
-    assert re.findall(r"before Kubernetes 1.35 .*\n  upgrade (\w+) .*\n  to accept this, add warn:fleet:", said) == [
-        "old"
-    ]
+    warning = r"before Kubernetes 1.35 .*\n  Upgrade (\w+), .*\n  To accept this warning, add warn:fleet:"
+    assert re.findall(warning, said) == ["old"]

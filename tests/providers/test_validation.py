@@ -79,7 +79,7 @@ def test_an_own_provider_has_validation_and_includes_bundled_checks(repo):
         ("{rules: [spots]}", "there is no rule called spots"),
         (
             "{name: [{pattern: '(', message: a}]}",
-            "this is not a regular expression: missing ), unterminated subpattern",
+            "this pattern is not a valid regular expression: missing ), unterminated subpattern",
         ),
     ],
 )
@@ -97,4 +97,4 @@ def test_a_name_cannot_be_the_namespace_of_any_provider(repo, name, is_taken):
     repo.write("blueprint/providers/acme/provider.yaml", facts + "namespacePrefix: acme-")
     repo.write("cluster.yaml", HEAD.replace("demo", name))
     said = repo.run("show", "config", code=2 if is_taken else 0).stderr
-    assert (f"{name} is taken on the management cluster" in said) == is_taken
+    assert (f"the namespace {name} is reserved on the management cluster" in said) == is_taken

@@ -9,35 +9,35 @@ TAIL = f"\nkubernetesVersion: v1.34.3\ngitops: {{repoURL: '{URL}'}}\n"
 REFUSALS = [
     (
         "telemetry: {metrics: {m: {}}}",
-        "cluster.yaml:4:23: telemetry.metrics.m: give either query or preset\n  the presets are: load, free_memory, temperature, power",
+        "cluster.yaml:4:23: telemetry.metrics.m: a metric needs exactly one of query and preset\n  The presets are: load, free_memory, temperature, power",
     ),
     (
         "telemetry: {metrics: {m: {query: a, preset: load}}}",
-        "cluster.yaml:4:23: telemetry.metrics.m: give either query or preset\n  the presets are: load, free_memory, temperature, power",
+        "cluster.yaml:4:23: telemetry.metrics.m: a metric needs exactly one of query and preset\n  The presets are: load, free_memory, temperature, power",
     ),
     (
         "telemetry: {metrics: {m: {query: 'a +'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this is not valid PromQL: invalid promql query",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query is not valid PromQL: invalid promql query",
     ),
     (
         "telemetry: {metrics: {m: {query: 'a) or (b'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this is not valid PromQL: unexpected right parenthesis ')'",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query is not valid PromQL: unexpected right parenthesis ')'",
     ),
     (
         "telemetry: {metrics: {m: {query: 'a[5m]'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this does not give one current value per series\n  for a counter, set rate: 2m",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query does not give one current value per series\n  For a counter, set rate: 2m",
     ),
     (
         "telemetry: {metrics: {m: {query: '1 + time()'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this does not give one current value per series\n  for a counter, set rate: 2m",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query does not give one current value per series\n  For a counter, set rate: 2m",
     ),
     (
         "telemetry: {metrics: {m: {query: 'sum(a)'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this drops the label instance, which names the node\n  leave the aggregation to the key aggregate, or group by (instance)",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query drops the label instance, which names the node\n  Leave the aggregation to the key aggregate, or group by (instance).",
     ),
     (
         "telemetry: {metrics: {m: {query: 'max without (instance) (a)'}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: this drops the label instance, which names the node\n  leave the aggregation to the key aggregate, or group by (instance)",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: this query drops the label instance, which names the node\n  Leave the aggregation to the key aggregate, or group by (instance).",
     ),
     (
         "telemetry: {metrics: {m: {query: 'sort_by_label(a, \"b\")'}}}",
@@ -49,19 +49,19 @@ REFUSALS = [
     ),
     (
         'telemetry: {metrics: {m: {query: \'a{b="1" or c="2"}\'}}}',
-        "cluster.yaml:4:27: telemetry.metrics.m.query: Prometheus has no `or` between label matchers\n  write two selectors",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: Prometheus has no `or` between label matchers\n  Write two selectors.",
     ),
     (
         "telemetry: {metrics: {m: {query: nan}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: nan is a word of PromQL\n  write: '{__name__=\"nan\"}'",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: nan is a keyword of PromQL\n  To select a series of that name, write: '{__name__=\"nan\"}'",
     ),
     (
         "telemetry: {metrics: {m: {query: 'a + b', rate: 2m}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.query: labels and rate go with the plain name of a series\n  write them into the expression",
+        "cluster.yaml:4:27: telemetry.metrics.m.query: the keys labels and rate work only with the plain name of a series\n  Write the labels and the rate into the query.",
     ),
     (
         "telemetry: {metrics: {m: {preset: load, labels: {a: b}}}}",
-        "cluster.yaml:4:27: telemetry.metrics.m.preset: labels and rate go with the plain name of a series\n  write them into the expression",
+        "cluster.yaml:4:27: telemetry.metrics.m.preset: the keys labels and rate work only with the plain name of a series\n  Write the labels and the rate into the query.",
     ),
     (
         "telemetry: {metrics: {m: {query: a, labels: {b: '=~('}}}}",
@@ -69,15 +69,15 @@ REFUSALS = [
     ),
     (
         "telemetry: {metrics: {m: {query: a, labels: {__name__: b}}}}",
-        "cluster.yaml:4:46: telemetry.metrics.m.labels.__name__: the query names the series",
+        "cluster.yaml:4:46: telemetry.metrics.m.labels.__name__: __name__ cannot be matched, because the query already names the series",
     ),
     (
         "telemetry: {metrics: {m: {query: a, rate: 20s}}}",
-        "cluster.yaml:4:37: telemetry.metrics.m.rate: a rate needs two samples, and 20s may hold only one\n  use at least 30s",
+        "cluster.yaml:4:37: telemetry.metrics.m.rate: a rate needs two samples, and 20s may hold only one\n  Use at least 30s.",
     ),
     (
         "telemetry: {metrics: {m: {query: a, scale: 0}}}",
-        "cluster.yaml:4:37: telemetry.metrics.m.scale: a scale of 0 makes every node equal",
+        "cluster.yaml:4:37: telemetry.metrics.m.scale: a scale of 0 gives every node the same value\n  Use another scale, or remove the key.",
     ),
     (
         "telemetry: {metrics: {m: {query: a, default: .inf}}}",
@@ -85,55 +85,55 @@ REFUSALS = [
     ),
     (
         "telemetry: {metrics: {m: {query: a, scrape: {port: 1, selector: {a: 'b,c'}}}}}",
-        "cluster.yaml:4:66: telemetry.metrics.m.scrape.selector.a: this is not a valid label",
+        "cluster.yaml:4:66: telemetry.metrics.m.scrape.selector.a: this entry is not a valid Kubernetes label",
     ),
     (
         "telemetry: {scrapeJobs: {node-exporter: {port: 1}}}",
-        "cluster.yaml:4:26: telemetry.scrapeJobs.node-exporter: there is already a scrape job called node-exporter",
+        "cluster.yaml:4:26: telemetry.scrapeJobs.node-exporter: there is already a scrape job called node-exporter\n  Choose another name.",
     ),
     (
         "telemetry: {scrapeJobs: {m: {port: 1}}, metrics: {m: {query: a, scrape: {port: 2}}}}",
-        "cluster.yaml:4:65: telemetry.metrics.m.scrape: there is already a scrape job called m",
+        "cluster.yaml:4:65: telemetry.metrics.m.scrape: there is already a scrape job called m\n  Choose another name.",
     ),
     (
         "telemetry: {textFiles: {a: 'a{b=c} 1'}}",
-        "cluster.yaml:4:25: telemetry.textFiles.a: 'a{b=c} 1' is not a sample, so node-exporter would drop the whole file\n  write NAME VALUE or NAME{LABEL=\"TEXT\"} VALUE, with no timestamp",
+        "cluster.yaml:4:25: telemetry.textFiles.a: 'a{b=c} 1' is not a sample, so node-exporter would drop the whole file\n  Write NAME VALUE or NAME{LABEL=\"TEXT\"} VALUE, with no timestamp.",
     ),
     (
         "telemetry: {textFiles: {a: 'a 1 1700000000'}}",
-        "cluster.yaml:4:25: telemetry.textFiles.a: 'a 1 1700000000' is not a sample, so node-exporter would drop the whole file\n  write NAME VALUE or NAME{LABEL=\"TEXT\"} VALUE, with no timestamp",
+        "cluster.yaml:4:25: telemetry.textFiles.a: 'a 1 1700000000' is not a sample, so node-exporter would drop the whole file\n  Write NAME VALUE or NAME{LABEL=\"TEXT\"} VALUE, with no timestamp.",
     ),
     (
         "telemetry: {metrics: {a.b: {query: a}}}",
-        "cluster.yaml:4:23: telemetry.metrics.a.b: a.b does not have the expected form\n  for example: free_memory",
+        "cluster.yaml:4:23: telemetry.metrics.a.b: a.b does not have the expected form\n  For example, write: free_memory",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {}}}",
-        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  add one of: scheduleonmetric, dontschedule, deschedule, labeling",
+        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  Add one of: scheduleonmetric, dontschedule, deschedule, labeling",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: []}}}",
-        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  add one of: scheduleonmetric, dontschedule, deschedule, labeling",
+        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  Add one of: scheduleonmetric, dontschedule, deschedule, labeling",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: {oneOf: []}}}}",
-        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  add one of: scheduleonmetric, dontschedule, deschedule, labeling\ncluster.yaml:4:69: telemetry.policies.p.dontschedule.oneOf: unknown key\n  choose from: allOf, anyOf",
+        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  Add one of: scheduleonmetric, dontschedule, deschedule, labeling\ncluster.yaml:4:69: telemetry.policies.p.dontschedule.oneOf: this key is unknown\n  Choose from: allOf, anyOf",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: n > 1}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: there is no metric called n\n  choose from: m",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: there is no metric called n\n  Choose from: m",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: load > 1}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: there is no metric called load\n  add it to telemetry.metrics as load: {preset: load}",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: there is no metric called load\n  Add the metric to telemetry.metrics as load: {preset: load}",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m > 0.75}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: TAS compares with whole numbers only, not 0.75\n  multiply the metric by 100 with its key scale, and write: m > 75",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: TAS compares with whole numbers only, not 0.75\n  Multiply the metric by 100 with its key scale, and write: m > 75",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m >= 1}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: TAS has no operator >=\n  use >, < or ==",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: TAS has no operator >=\n  Use one of: >, <, ==",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m > 1e3}}}",
@@ -141,31 +141,31 @@ REFUSALS = [
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: m}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: m is not a rule\n  write one comparison, as in: temperature > 80",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: m is not a rule\n  Write one comparison, as in: temperature > 80",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontschedule: {anyOf: [m > 1], allOf: [m > 2]}}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: give either anyOf or allOf",
+        "cluster.yaml:4:54: telemetry.policies.p.dontschedule: a strategy cannot have both anyOf and allOf\n  Keep one of the two.",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {dontshedule: m > 1}}}",
-        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  add one of: scheduleonmetric, dontschedule, deschedule, labeling\ncluster.yaml:4:54: telemetry.policies.p.dontshedule: unknown key\n  did you mean dontschedule?",
+        "cluster.yaml:4:50: telemetry.policies.p: this policy has no rule\n  Add one of: scheduleonmetric, dontschedule, deschedule, labeling\ncluster.yaml:4:54: telemetry.policies.p.dontshedule: this key is unknown\n  Did you mean dontschedule?",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {scheduleonmetric: [lowest m, highest m]}}}",
-        "cluster.yaml:4:83: telemetry.policies.p.scheduleonmetric[1]: TAS reads only the first scheduleonmetric rule\n  keep one, or combine the metrics in one query",
+        "cluster.yaml:4:83: telemetry.policies.p.scheduleonmetric[1]: TAS reads only the first scheduleonmetric rule\n  Keep one rule, or combine the metrics in one query.",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {scheduleonmetric: m > 1}}}",
-        "cluster.yaml:4:54: telemetry.policies.p.scheduleonmetric: 'm > 1' is not an order\n  write lowest METRIC or highest METRIC",
+        "cluster.yaml:4:54: telemetry.policies.p.scheduleonmetric: 'm > 1' does not say how to rank the nodes\n  Write lowest METRIC or highest METRIC.",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {labeling: [{when: m > 1, labels: {a/b: c}}]}}}",
-        "cluster.yaml:4:88: telemetry.policies.p.labeling[0].labels.a/b: this is not a valid label\n  use up to 63 letters, digits, '-', '_' and '.' in each; TAS adds the prefix",
+        "cluster.yaml:4:88: telemetry.policies.p.labeling[0].labels.a/b: this entry is not a valid node label\n  Use up to 63 letters, digits, '-', '_' and '.' in the key and in the value. TAS adds the key's prefix.",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {labeling: [{when: m > 1, labels: {a: b=c}}]}}}",
-        "cluster.yaml:4:88: telemetry.policies.p.labeling[0].labels.a: this is not a valid label\n  use up to 63 letters, digits, '-', '_' and '.' in each; TAS adds the prefix",
+        "cluster.yaml:4:88: telemetry.policies.p.labeling[0].labels.a: this entry is not a valid node label\n  Use up to 63 letters, digits, '-', '_' and '.' in the key and in the value. TAS adds the key's prefix.",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {labeling: [{when: m > 1, labels: {a: b}}, {when: m < 0, labels: {a: c}}]}}}",
@@ -173,33 +173,33 @@ REFUSALS = [
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp: {dontschedule: m > 1}}}",
-        "cluster.yaml:4:50: telemetry.policies.pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp: a name of 64 characters is over the limit of 63",
+        "cluster.yaml:4:50: telemetry.policies.pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp: the name has 64 characters, and the limit is 63",
     ),
     (
         "telemetry: {metrics: {m: {query: a}}, policies: {p: {deschedule: m > 1}}}\nnodes: [{role: control-plane}, {role: worker, labels: {p: x}}]",
-        "cluster.yaml:4:50: telemetry.policies.p: deschedule takes over the node label p, and TAS would remove it from the pool worker\n  rename the policy or the label",
+        "cluster.yaml:4:50: telemetry.policies.p: deschedule takes over the node label p, and TAS would remove it from the pool worker\n  Rename the policy or the label.",
     ),
     (
         "controlPlane: {scheduler: {extraArgs: {config: /a}}}",
-        "cluster.yaml:4:40: controlPlane.scheduler.extraArgs.config: this would replace the configuration that plugs TAS in\n  add to that configuration with controlPlane.scheduler.configuration, or turn tas off",
+        "cluster.yaml:4:40: controlPlane.scheduler.extraArgs.config: this flag would replace the configuration that connects the scheduler to TAS\n  Add to that configuration with controlPlane.scheduler.configuration, or turn the add-on tas off.",
     ),
     (
         "addons: {prometheus: {enabled: false}}",
-        "cluster.yaml:4:23: addons.prometheus.enabled: the adapter would have nothing to query\n  set telemetry.prometheus.url to your own Prometheus, or turn tas off",
+        "cluster.yaml:4:23: addons.prometheus.enabled: prometheus-adapter would have no Prometheus to query\n  Set telemetry.prometheus.url to your own Prometheus, or turn the add-on tas off.",
     ),
 ]
 WARNINGS = [
     (
         "telemetry: {metrics: {m: {query: a_total}}}",
-        "warning: cluster.yaml:4:27: telemetry.metrics.m.query: this looks like a counter, which only grows\n  add rate: 2m",
+        "warning: cluster.yaml:4:27: telemetry.metrics.m.query: this looks like a counter, which only grows\n  To use the counter's growth per second, add rate: 2m",
     ),
     (
         "addons: {prometheus-adapter: {enabled: false}}",
-        "warning: cluster.yaml:4:31: addons.prometheus-adapter.enabled: TAS reads its metrics from this add-on\n  serve custom.metrics.k8s.io some other way, or turn tas off too",
+        "warning: cluster.yaml:4:31: addons.prometheus-adapter.enabled: TAS reads its metrics from this add-on\n  Serve custom.metrics.k8s.io with another adapter, or turn the add-on tas off too.",
     ),
     (
         "telemetry: {textFiles: {a: a 1}}\naddons: {node-exporter: {enabled: false}}",
-        "warning: cluster.yaml:4:25: telemetry.textFiles.a: the add-on node-exporter is off, so nothing publishes this",
+        "warning: cluster.yaml:4:25: telemetry.textFiles.a: the add-on node-exporter is off, so nothing publishes this\n  Turn node-exporter on, or remove this text file.",
     ),
     (
         "telemetry: {scrapeJobs: {a: {port: 1}}}\naddons: {prometheus: {enabled: false}, tas: {enabled: false}}",
@@ -216,7 +216,7 @@ def test_refusals(tmp_path, text, message):
 @pytest.mark.parametrize(("text", "message"), WARNINGS, ids=[text for text, _ in WARNINGS])
 def test_warnings(tmp_path, text, message):
     said = Repo(tmp_path).write("cluster.yaml", HEAD + text + TAIL).run("render").stderr
-    assert said.rpartition("\n  to accept this, add ")[0] == message
+    assert said.rpartition("\n  To accept this warning, add ")[0] == message
 
 
 def test_what_only_looks_wrong_is_taken(new):

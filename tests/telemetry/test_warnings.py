@@ -11,7 +11,7 @@ ROOT = "\naddons: {node-exporter: {values: {runAsRoot: true}}}"
 def test_energy_counters_need_root(source):
     text = f"telemetry: {{metrics: {{m: {{{source}}}}}}}"
     (warning,) = findings(text)
-    assert warning.endswith("| set addons.node-exporter.values.runAsRoot: true")
+    assert warning.endswith("| Set addons.node-exporter.values.runAsRoot: true")
     assert findings(text + ROOT) == []
 
 

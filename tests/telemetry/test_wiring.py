@@ -252,22 +252,28 @@ def test_the_users_scheduler_configuration_is_added_to_ours(new, tmp_path):
 @pytest.mark.parametrize(
     ("removed", "message"),
     [
-        ("/clusterConfiguration/scheduler/extraArgs", "TAS would be unplugged: the scheduler has lost its config flag"),
+        (
+            "/clusterConfiguration/scheduler/extraArgs",
+            "the scheduler could not reach TAS: the scheduler has lost its config flag",
+        ),
         (
             "/clusterConfiguration/scheduler/extraVolumes/0",
-            "TAS would be unplugged: /etc/kubernetes/scheduler/config.yaml is not mounted into the scheduler",
+            "the scheduler could not reach TAS: /etc/kubernetes/scheduler/config.yaml is not mounted into the scheduler",
         ),
         (
             "/clusterConfiguration/scheduler/extraVolumes/1",
-            f"TAS would be unplugged: {TAS}/scheduler/ca.crt is not mounted into the scheduler",
+            f"the scheduler could not reach TAS: {TAS}/scheduler/ca.crt is not mounted into the scheduler",
         ),
         (
             "/joinConfiguration/patches",
-            "TAS would be unplugged: after kubeadm join, the scheduler's dnsPolicy is not ClusterFirstWithHostNet",
+            "the scheduler could not reach TAS: after kubeadm join, the scheduler's dnsPolicy is not ClusterFirstWithHostNet",
         ),
-        ("/preKubeadmCommands", "TAS would be unplugged: no command mints the scheduler's certificate"),
-        ("/preKubeadmCommands", f"no command mints the certificate in {TAS}/server"),
-        ("/clusterConfiguration/apiServer/extraEnvs", "without SSL_CERT_FILE the API server cannot verify the adapter"),
+        ("/preKubeadmCommands", "the scheduler could not reach TAS: no command creates the scheduler's certificate"),
+        ("/preKubeadmCommands", f"no command creates the certificate in {TAS}/server"),
+        (
+            "/clusterConfiguration/apiServer/extraEnvs",
+            "the API server cannot verify prometheus-adapter without SSL_CERT_FILE",
+        ),
     ],
 )
 def test_a_patch_cannot_unplug_tas_in_silence(new, removed, message):
