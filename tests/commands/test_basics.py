@@ -20,7 +20,7 @@ def test_help_has_an_example(command):
 
 
 def test_a_misspelt_command():
-    assert "there is no command rendr; did you mean render?" in run("rendr", code=2).stderr
+    assert "there is no command rendr\n  Did you mean render?" in run("rendr", code=2).stderr
 
 
 def test_help_imports_no_heavy_library():
@@ -35,7 +35,7 @@ def test_doctor_names_each_program_and_a_bad_setting(new, monkeypatch):
     assert any(line.split()[:2] == ["ok", "helm"] for line in run("doctor").stdout.splitlines())
     monkeypatch.setenv("GITOPS_GEN_HELM", "no-such-helm")
     assert "GITOPS_GEN_HELM is no-such-helm, which is not a program" in run("doctor", code=3).stdout
-    assert "set it to the path of helm" in run("render", "demo", code=3).stderr
+    assert "Set GITOPS_GEN_HELM to the path of helm" in run("render", "demo", code=3).stderr
 
 
 def test_show_config_says_which_layer_set_a_value(new):

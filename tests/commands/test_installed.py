@@ -103,4 +103,4 @@ def test_each_install_knows_the_fields_of_kubernetes(way, clone, tmp_path, new):
     assert git(clone, "status", "--porcelain") == ""
     repo = new().write("resources/workload/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, dta: {}}")
     done = call(tmp_path / "venv/bin/gitops-gen", "validate", repo.render().root, code=1)
-    assert "did you mean data?" in done.stdout + done.stderr
+    assert "Did you mean data?" in done.stdout + done.stderr

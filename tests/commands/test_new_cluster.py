@@ -32,7 +32,10 @@ def test_a_name_is_enough(tmp_path):
 
 
 def test_without_a_terminal_it_never_waits(tmp_path):
-    assert run("new-cluster", code=2).stderr == "the cluster needs a name\n  as in: gitops-gen new-cluster demo\n"
+    assert (
+        run("new-cluster", code=2).stderr
+        == "the cluster needs a name\n  Give the name as in: gitops-gen new-cluster demo\n"
+    )
     assert tree(tmp_path) == {}
 
 
@@ -130,11 +133,14 @@ def test_set_does_not_change_a_map_that_is_only_inherited(new):
             ["--set", "nodes.control-plane.replicas=2"],
             "--set: nodes.control-plane.replicas: 2 control-plane nodes cannot keep etcd's quorum",
         ),
-        (["--set", "replicas"], "--set: expected KEY=VALUE, found 'replicas'"),
+        (["--set", "replicas"], "--set: a setting must have the form KEY=VALUE, but is 'replicas'"),
         (["--set", "nodes[0].replicas=3"], "--set: nodes[0].replicas: a key cannot hold an index"),
-        (["--set", "nodes.general.name=web"], "--set: nodes.general.name: an entry cannot be renamed this way"),
-        (["--set", "gitops.enigne=flux"], "--set: gitops.enigne: unknown key"),
-        (["--engine", "fluxcd"], "--engine: gitops.engine: fluxcd is not a choice here"),
+        (
+            ["--set", "nodes.general.name=web"],
+            "--set: nodes.general.name: an entry of nodes cannot be renamed from the command line",
+        ),
+        (["--set", "gitops.enigne=flux"], "--set: gitops.enigne: this key is unknown"),
+        (["--engine", "fluxcd"], "--engine: gitops.engine: fluxcd is not one of the choices"),
         (["--config", "missing.yaml"], "missing.yaml: there is no such file"),
         (["--blueprint", "missing"], "--blueprint: there is no folder with files at missing"),
     ],

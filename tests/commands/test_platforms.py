@@ -53,7 +53,7 @@ def test_the_hint_names_the_versions_that_will_do(on, monkeypatch):
         finder.find("etcd")
     assert str(caught.value) == (
         "conda-forge has no etcd 3.4.16 for osx-arm64\n"
-        "  put etcd on PATH (3.4 or later, below 4), or set GITOPS_GEN_ETCD to its path"
+        "  Put etcd on PATH (3.4 or later, below 4), or set GITOPS_GEN_ETCD to its path."
     )
 
 

@@ -32,14 +32,14 @@ def test_check_names_what_is_stale_and_writes_nothing(new):
     repo = new().set("nodes.general.replicas=4", "telemetry.policies.healthy=null")
     (repo.root / DEPLOYMENT).unlink()
     assert repo.error("render", "--check", code=1).splitlines() == [
-        "gitops-gen.lock: out of date",
-        "rendered/management/cluster/cluster-demo.yaml: out of date",
-        "rendered/nodes.md: out of date",
-        "rendered/workload/tas-policies/kustomization.yaml: out of date",
-        "rendered/workload/tas-policies/taspolicy-healthy.yaml: no longer generated",
-        f"{DEPLOYMENT}: missing",
+        "gitops-gen.lock: this file is out of date",
+        "rendered/management/cluster/cluster-demo.yaml: this file is out of date",
+        "rendered/nodes.md: this file is out of date",
+        "rendered/workload/tas-policies/kustomization.yaml: this file is out of date",
+        "rendered/workload/tas-policies/taspolicy-healthy.yaml: this file is no longer generated",
+        f"{DEPLOYMENT}: this file is missing",
         "the output is not up to date",
-        "  run: gitops-gen render",
+        "  Run: gitops-gen render",
     ]
     repo.render().run("render", "--check")
 
@@ -49,9 +49,9 @@ def test_a_hand_edit_stops_the_render_and_force_keeps_a_copy(new):
     original = repo.read(DEPLOYMENT)
     repo.write(DEPLOYMENT, original + "# mine\n").set("nodes.general.replicas=4")
     assert repo.error(code=1).splitlines() == [
-        f"{DEPLOYMENT}: edited by hand",
-        "a render would lose what is in these files",
-        "  put the change in cluster.yaml or patches/, then run: gitops-gen render --force",
+        f"{DEPLOYMENT}: this file was edited by hand",
+        "a render would overwrite or delete these files",
+        "  Move what you want to keep to cluster.yaml or patches/, and then run: gitops-gen render --force",
     ]
     repo.render("--force")
     assert repo.read(DEPLOYMENT) == original
@@ -60,7 +60,7 @@ def test_a_hand_edit_stops_the_render_and_force_keeps_a_copy(new):
 
 def test_an_edited_file_is_not_deleted_either(new):
     repo = new().write(DEPLOYMENT, "mine").set("addons.tas.enabled=false")
-    assert f"{DEPLOYMENT}: edited by hand" in repo.error(code=1)
+    assert f"{DEPLOYMENT}: this file was edited by hand" in repo.error(code=1)
 
 
 def test_only_our_own_files_are_removed_or_replaced(new):
@@ -68,7 +68,8 @@ def test_only_our_own_files_are_removed_or_replaced(new):
     assert list(tree(repo.root / "rendered/workload/tas")) == ["notes.md"]
     assert not (repo.root / "charts/tas").exists()
     repo.write(DEPLOYMENT, "mine").set("addons.tas.enabled=true")
-    assert f"{DEPLOYMENT}: gitops-gen did not write this, and needs its place" in repo.error(code=1)
+    said = repo.error(code=1)
+    assert f"{DEPLOYMENT}: gitops-gen generates a file at this path, but did not write the file that is there" in said
 
 
 def test_a_bundled_chart_that_the_user_takes_over_is_theirs(new):
@@ -100,7 +101,8 @@ def test_a_newer_tool_replaces_no_machine_unasked(new):
     assert repo.load("gitops-gen.lock")["tool"] == __version__
     rendered_by(repo, "0.0.1", machines="other")
     assert repo.error(code=1).startswith(
-        f"gitops-gen.lock: 0.0.1 rendered this repository, and {__version__} would change its machine templates"
+        f"gitops-gen.lock: gitops-gen 0.0.1 rendered this repository, "
+        f"and {__version__} would change its machine templates"
     )
     repo.error("render", "--force", code=1)
     repo.render("--upgrade").run("render", "--check")
@@ -110,7 +112,8 @@ def test_an_older_tool_refuses(new):
     repo = rendered_by(new(), "99.0.0", unheard_of=True)
     assert (
         repo.error("render", "--force")
-        == f"gitops-gen.lock: gitops-gen 99.0.0 rendered this repository, and this is the older {__version__}\n  upgrade gitops-gen"
+        == f"gitops-gen.lock: gitops-gen 99.0.0 rendered this repository, but you are running the older {__version__}\n"
+        "  Upgrade gitops-gen to 99.0.0 or later."
     )
 
 

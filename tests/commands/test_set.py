@@ -47,9 +47,9 @@ def test_it_finds_the_repository_around_it_and_changes_nothing_the_second_time(r
 @pytest.mark.parametrize(
     ("assignment", "said"),
     [
-        ("nodes.general.replica=5", "did you mean replicas?"),
+        ("nodes.general.replica=5", "Did you mean replicas?"),
         ("kubernetesVersion=soon", "set: kubernetesVersion:"),
-        ("replicas", "expected KEY=VALUE"),
+        ("replicas", "must have the form KEY=VALUE"),
         ("addons.tas.values.replicas=many", "addons.tas.values.replicas"),
         ("gitops.repoURL=https://me:hunter2hunter2@git.example.com/a.git", "gitops.repoURL"),
     ],

@@ -189,7 +189,7 @@ def move_a_release(life):
     api = life.api
     crd = uid_of(api.workload, "CustomResourceDefinition", "orders.example.com")
     effects = [change["effect"] for change in life.repo.set("addons.shop.namespace=two").json("plan")["changes"]]
-    assert "is uninstalled by Flux, with its delete hooks, and installed anew" in effects
+    assert "is uninstalled by Flux, which runs the chart's delete hooks, and installed again" in effects
     clean_up = merge(life)
     life.converge("the move")
     assert namespaces(api) == {"one", "two"}

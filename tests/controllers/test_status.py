@@ -82,7 +82,7 @@ def test_status_reports_each_state(api, new, git_host, engine_type):
 
     repo.patch(recorded.HOLD)
     watched.merge("kubernetesVersion=v1.35.0")
-    status = watched.reach("held", "It stays at v1.34.3")
+    status = watched.reach("held", "The machines stay at v1.34.3")
     is_flux and watched.save("held")
     assert [(pool["version"], pool["held"]) for pool in status["pools"]] == [("v1.35.0", False), ("v1.34.3", True)]
 

@@ -43,7 +43,7 @@ def test_the_pools_follow_the_order_the_concurrency_and_the_hold(api, new):
     booting = {CONTROL_PLANE}  # any other pool's upgrade cannot end
     api.infrastructure.may_boot = lambda machine: group_of(machine) in booting
     repo.set(f"kubernetesVersion={NEW}")
-    assert "and then: zulu, canary, analytics, general. Up to 2 " in str(repo.json("plan")["notes"])
+    assert "and then these pools: zulu, canary, analytics, general. Up to 2 " in str(repo.json("plan")["notes"])
     rolling.apply(api, repo.render().commit())
     stops_at({"zulu", "canary"})
     assert api.machines("demo")[CONTROL_PLANE].isdisjoint(before[CONTROL_PLANE])

@@ -84,7 +84,7 @@ def test_an_edit_of_inherited_yaml_is_not_lost(fleet):
     fleet.run("render")
     repo = fleet["c0"]
     repo.write("inherited.yaml", repo.read("inherited.yaml").replace("replicas: 3", "replicas: 5")).render()
-    assert "c0: inherited.yaml: edited by hand" in fleet.run("render", code=1).stderr
+    assert "c0: inherited.yaml: this file was edited by hand" in fleet.run("render", code=1).stderr
     fleet.run("render", "--force")
     assert "replicas: 5" in repo.read(".gitops-gen/overwritten-1/inherited.yaml")
 
@@ -139,9 +139,10 @@ def test_a_plan_groups_equal_consequences_and_names_the_exceptions(tmp_path, mon
     assert "  in all but c3, c5: CoreDNS stays" in notes
     assert notes.endswith("\n9 clusters: 9 planned.\n")
     assert changes.splitlines()[2:] == [
-        "blocked      1 cluster: cannot be downgraded; Cluster API refuses that once the higher version has synced",
+        "blocked      1 cluster: cannot be downgraded, because Cluster API refuses a lower version "
+        "once the higher one has synced; go ahead only if the higher version has never synced",
         "               kubernetesVersion v1.34.3 -> v1.33.7",
-        "               to go ahead, add kubernetesVersion:v1.33.7 to review.accept",
+        "               to make this change anyway, add kubernetesVersion:v1.33.7 to review.accept",
         "               in c5",
         "disruptive   control plane in each of 7 clusters: replaces 3 control-plane machines",
         "               kubernetesVersion v1.34.3 -> v1.35.5",
@@ -162,7 +163,7 @@ def test_one_bad_cluster_stops_no_other(fleet):
     assert result.stdout == "5 clusters: 2 created, 3 failed. Failed: ../up, c1, lost.\n"
     line = fleet.file.read_text().splitlines().index("    cni: calcio") + 1
     assert (
-        f"c1: fleet.yaml:{line}:5: clusters[1].network.cni: calcio is not a choice here\n  did you mean calico?"
+        f"c1: fleet.yaml:{line}:5: clusters[1].network.cni: calcio is not one of the choices\n  Did you mean calico?"
         in result.stderr
     )
     assert sorted(path.name for path in fleet.output.iterdir()) == ["c0", "c2", "kustomization.yaml"]
@@ -180,14 +181,14 @@ def test_one_bad_cluster_stops_no_other(fleet):
         ),
         (
             lambda data: data["clusters"][2]["gitops"].update(repoURL="ssh://git@git.example.com/C0"),
-            "clusters[2]: c2 and c0 have the same repository URL and path",
+            "clusters[2]: the clusters c2 and c0 have the same repository URL and path",
         ),
-        (lambda data: data.update(default={}), "default: unknown key\n  did you mean defaults?"),
-        (lambda data: data.update(kind="ClusterConfig"), "expected Fleet, found ClusterConfig"),
-        (lambda data: data["defaults"].update(name="a"), "defaults.name: only an entry of clusters can set this"),
+        (lambda data: data.update(default={}), "default: this key is unknown\n  Did you mean defaults?"),
+        (lambda data: data.update(kind="ClusterConfig"), "the kind must be Fleet, but is ClusterConfig"),
+        (lambda data: data["defaults"].update(name="a"), "defaults.name: only an entry of clusters can set this key"),
         (
             lambda data: data.update(clusters=[{"name": f"c{n}"} for n in range(10_001)]),
-            "10,001 clusters is over the limit of 10,000",
+            "10,001 clusters, which is over the limit of 10,000",
         ),
     ],
 )
@@ -257,7 +258,7 @@ def test_a_failed_write_of_the_fleets_own_file_names_its_folder(fleet, monkeypat
     monkeypatch.setattr(os, "replace", full)
     assert fleet.run("render", "--no-git", code=3).stderr.splitlines()[-2:] == [
         f"cannot write to {fleet.output}: No space left on device",
-        "  nothing was changed; fix that, and run the command again",
+        "  Nothing was changed. Fix the cause, and run the command again.",
     ]
     assert Repo(fleet.output).read("kustomization.yaml") == before
 
@@ -270,7 +271,11 @@ def test_folders_and_files_that_are_not_ours_are_left_alone(fleet, tmp_path):
     said = fleet.run("render", "--no-git", code=None).stderr
     assert all(
         text in said
-        for text in ("is not empty: it holds notes", "is a symbolic link", "this is not as gitops-gen wrote it")
+        for text in (
+            "is not empty: it holds notes",
+            "is a symbolic link",
+            "this file differs from what gitops-gen writes",
+        )
     )
     assert (
         list(tree(fleet.output / "c0")),

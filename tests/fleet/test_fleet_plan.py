@@ -81,7 +81,7 @@ def test_a_new_privilege_is_shown_once_for_all(fleet):
     component = "{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, resources: [binding.yaml]}"
     fleet.write("team/binding.yaml", BINDING).write("team/kustomization.yaml", component)
     fleet.defaults["overlays"] = ["./team"]
-    note = "new privilege: Group everyone gets ClusterRole cluster-admin, by ClusterRoleBinding viewers"
+    note = "New privilege: Group everyone gets ClusterRole cluster-admin through ClusterRoleBinding viewers."
     assert fleet.plan()["notes"][0] == {"text": note, "clusters": ["a", "b", "c"]}
     assert [shown.count(f"in all: {note}") for shown in fleet.shown()] == [1, 1]
 
@@ -137,21 +137,24 @@ def test_markdown_for_200_clusters_fits_a_comment_and_says_that_it_is_cut(rows_d
             Change(Level.DISRUPTIVE, f"pool {n * rows_differ}", "rolls", 1, [f"{n} {k} {'é' * 70}" for k in range(9)]),
             Change(Level.SAFE, "add-on last", "restarts"),
             notes=[f"image {n} {'x' * 300}", "run the script"],
-            privileges=["new privilege: everything"],
+            privileges=["New privilege: everything."],
             leftovers=[Leftover("objects", f"kubectl delete {n} {'y' * 300}")],
         )
         for n in range(200)
     ]
     shown = fleet_plan.markdown(Summary(plans, [], []))
     assert 50_000 < len(shown.encode()) < 65_536
-    assert shown.count("Cut to fit a comment. For all of it, run `gitops-gen fleet plan`.") == 3
-    assert "- in all: new privilege: everything\n- in all: run the script" in shown and "kubectl delete 0 " in shown
+    cut = "This plan was cut to fit in a comment. To see the whole plan, run `gitops-gen fleet plan`."
+    assert shown.count(cut) == 3
+    assert "- in all: New privilege: everything.\n- in all: run the script" in shown and "kubectl delete 0 " in shown
     assert ("add-on last" in shown) != rows_differ
     assert all(line.startswith(("#", "kubectl", "```")) for line in shown.split("```sh")[1].splitlines() if line)
-    assert "Cut to fit" not in fleet_plan.markdown(Summary(plans[:3], [], []))
+    assert "was cut to fit" not in fleet_plan.markdown(Summary(plans[:3], [], []))
 
 
-@pytest.mark.parametrize(("is_deleted", "fate"), [(False, "its folder stays"), (True, "its folder is deleted")])
+@pytest.mark.parametrize(
+    ("is_deleted", "fate"), [(False, "the cluster's folder stays"), (True, "the cluster's folder is deleted")]
+)
 def test_a_dropped_cluster_is_a_destructive_row(fleet, is_deleted, fate):
     del fleet.clusters["c"]
     if is_deleted:
@@ -191,7 +194,7 @@ def test_each_cluster_fails_at_its_own_level(fleet):
     fleet.clusters["b"] = {"kubernetesVersion": "v1.34.4"}
     fleet.fleet("plan")
     fleet.defaults["kubernetesVersion"] = "v1.34.4"
-    assert "This plan fails, because of review.failOn in a." in fleet.fleet("plan", code=1).stderr
+    assert "This plan fails, because it reaches the level of review.failOn in a." in fleet.fleet("plan", code=1).stderr
     fleet.fleet("plan", "--fail-on", "destructive")
 
 

@@ -91,7 +91,7 @@ def test_only_the_named_keys_move(waves):
         "overlays+": ["hardened"],
         "nodes": [{"name": "trial", "role": "worker", "machine": {"image": "example.com/node:four"}}],
     }
-    assert "did you mean kubernetesVersion" in waves.refusal("promote", "--to=staging", "kubernetesversion", code=2)
+    assert "Did you mean kubernetesVersion" in waves.refusal("promote", "--to=staging", "kubernetesversion", code=2)
 
 
 def test_a_cluster_with_a_value_of_its_own_is_not_reached(waves):
@@ -127,7 +127,7 @@ def test_the_earlier_wave_must_be_rendered_and_in_sync_if_asked(tmp_path):
     waves = Waves(tmp_path).write("fleet.yaml", yamlio.dump(fleet))
     waves.fleet("render", "--no-git")
     promote = ["promote", "--to", "prod", "--if-healthy", "--from"]
-    assert "demo: it is failing" in waves.refusal(*promote, recorded.FOLDER / "argocd-failing.yaml", code=1)
+    assert "demo: this cluster is failing" in waves.refusal(*promote, recorded.FOLDER / "argocd-failing.yaml", code=1)
     promote.append(recorded.FOLDER / "argocd-in-sync.yaml")
     assert "not up to date" in waves.edit("v1.34.3", "v1.34.4").refusal(*promote, code=1)
     waves.edit("v1.34.4", "v1.34.3").fleet(*promote)
@@ -139,9 +139,9 @@ def test_the_earlier_wave_must_be_rendered_and_in_sync_if_asked(tmp_path):
     [
         ("{name: prod-2, groups: [prod]}", "{name: prod-2}", "the cluster prod-2 is in no wave"),
         ("groups: [dev]", "groups: [prod, dev]", "the cluster dev-1 is in the waves dev and prod"),
-        ("waves: [dev, staging,", "waves: [dev, stagin,", "did you mean staging"),
+        ("waves: [dev, staging,", "waves: [dev, stagin,", "Did you mean staging"),
         ("waves: [dev,", "waves: [dev, dev,", "the wave dev is listed twice"),
-        ("waves: [dev, staging, prod]", "waves: dev", "expected a list"),
+        ("waves: [dev, staging, prod]", "waves: dev", "this value must be a list"),
     ],
 )
 def test_wrong_waves_are_an_error_at_their_line(waves, old, new, words):
@@ -150,7 +150,7 @@ def test_wrong_waves_are_an_error_at_their_line(waves, old, new, words):
     assert (f"fleet.yaml:{line}:" in said, words in said) == (True, True), said
 
 
-@pytest.mark.parametrize(("wave", "words"), [("dev", "the first wave"), ("prd", "did you mean prod")])
+@pytest.mark.parametrize(("wave", "words"), [("dev", "the first wave"), ("prd", "Did you mean prod")])
 def test_a_wrong_target_is_named(waves, wave, words):
     assert words in waves.refusal("promote", "--to", wave, code=2)
 

@@ -81,7 +81,7 @@ def test_a_dropped_cluster_must_be_rendered_too(top):
     fleet(top, "render", "none")
     top.write("it's/fleet.yaml", top.read("it's/fleet.yaml").replace("  - name: a\n", ""))
     done = run("fleet", "render", top.root / "it's/fleet.yaml", "--output", top.root / "my clusters", "--check", code=1)
-    assert "kustomization.yaml: this list of the clusters is not up to date" in done.stderr
+    assert "kustomization.yaml: this file's list of clusters is not up to date" in done.stderr
     assert not (top.root / ".github").exists()
 
 

@@ -58,7 +58,7 @@ def test_live_commands_only_read_and_ask_for_no_secrets_data(rig, crds, tmp_path
     assert len(repo.objects("management")) == len(definition())
     assert [one for one in repo.json("plan", "--live", *access)["changes"] if one["level"] != "safe"] == []
     assert repo.json("status", *access, code=1)["state"] == "progressing"
-    assert "did you mean shop" in run("import", "--live", *wanted, "--cluster", "shp", *access, code=2).stderr
+    assert "Did you mean shop" in run("import", "--live", *wanted, "--cluster", "shp", *access, code=2).stderr
 
     events = map(json.loads, (tmp_path / "audit.log").read_text().splitlines())
     ours = [event for event in events if event.get("userAgent", "").startswith("kubectl")]
@@ -75,7 +75,11 @@ def test_doctor_names_what_the_management_cluster_lacks(rig, crds, new, tmp_path
         lines = repo.run("doctor", "--live", *access, code=code).stdout.splitlines()
         return "\n".join(" ".join(line.split()[1:]) for line in lines if line.startswith("problem"))
 
-    for words in ("cluster-api It is not installed", "does not serve Cluster, ClusterClass", "Secret needed It is not"):
+    for words in (
+        "cluster-api This provider is not installed",
+        "does not serve Cluster, ClusterClass",
+        "Secret needed The Secret is not",
+    ):
         assert words in problems()
     server, gate = with_cluster_api(client, crds, tmp_path), "--feature-gates=ClusterTopology=true"
     server.put("Namespace", "", "demo")
@@ -86,7 +90,7 @@ def test_doctor_names_what_the_management_cluster_lacks(rig, crds, new, tmp_path
     manager(server, "capi", "infrastructure-docker", "manager:v1.14.0", gate)
     first, second = problems().splitlines()
     assert "Add ClusterTopology=true" in first
-    assert "It is v1.11.0" in second
+    assert "The version is v1.11.0" in second
     manager(server, "capi", "cluster-api", "manager:v1.14.0", gate)
     manager(server, "capi", "bootstrap-kubeadm", "manager:v1.14.0")
     assert problems(code=0) == ""
@@ -99,9 +103,9 @@ def test_no_access_is_exit_3_with_the_context_and_what_to_do(rig, crds, new, tmp
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         ways = [
-            ({"user": {"token": "made-up-word"}}, "sign in to the cluster again"),
-            ({"user": {"as": "nobody"}}, "ask for the right"),
-            ({"cluster": {"server": f"https://127.0.0.1:{closed.getsockname()[1]}"}}, "check the kubeconfig"),
+            ({"user": {"token": "made-up-word"}}, "Sign in to the cluster again"),
+            ({"user": {"as": "nobody"}}, "Ask for the right"),
+            ({"cluster": {"server": f"https://127.0.0.1:{closed.getsockname()[1]}"}}, "Check the kubeconfig"),
         ]
         for changes, advice in ways:
             access = kubeconfig(tmp_path, client, **changes)
@@ -127,4 +131,4 @@ def test_a_server_that_does_not_answer_is_exit_3(new, tmp_path, monkeypatch):
         settings = {"clusters": [cluster], "contexts": [{"name": "slow", "context": {"cluster": "a"}}]}
         (tmp_path / "access.yaml").write_text(yamlio.dump(settings))
         said = new().error("status", "--kubeconfig", tmp_path / "access.yaml", "--context", "slow", code=3)
-    assert said.startswith("cannot read from the context slow")
+    assert said.startswith("gitops-gen cannot read from the context slow")

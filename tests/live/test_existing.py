@@ -93,8 +93,8 @@ def test_a_provider_cannot_be_downgraded(new):
 @pytest.mark.parametrize(
     ("provider", "words"),
     [
-        ("hetzner: {}", "set its version"),
-        ("vshpere: {}", "did you mean vsphere"),
+        ("hetzner: {}", "Set version in this entry"),
+        ("vshpere: {}", "Did you mean vsphere"),
         ("gcp: {}", "GCP_B64ENCODED_CREDENTIALS"),
         ("kubeadm: {}", "every management cluster gets kubeadm"),
     ],

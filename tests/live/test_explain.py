@@ -34,11 +34,11 @@ def test_the_rule_that_rules_a_node_out_is_named(repo):
 @pytest.mark.parametrize(
     ("policy", "text", "words"),
     [
-        ("anny", "a: {heat: 1}", "did you mean any"),
-        ("any", "a: {haet: 1}", "did you mean heat"),
+        ("anny", "a: {heat: 1}", "Did you mean any"),
+        ("any", "a: {haet: 1}", "Did you mean heat"),
         ("any", "a:\n  heat: warm", "values.yaml:2:"),
-        ("any", "a: {heat: .nan}", "expected a number"),
-        ("any", "a: 5", "expected the node's metrics"),
+        ("any", "a: {heat: .nan}", "this value must be a number"),
+        ("any", "a: 5", "this node must have a map of metrics"),
         ("any", "{}", "names no node"),
     ],
 )

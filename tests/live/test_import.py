@@ -174,10 +174,10 @@ def changed(kind, *path, value):
         (without(definition(), "DevMachineTemplate", "shop-web"), "the DevMachineTemplate shop-web, which is missing"),
         (without(definition("with-class"), "ClusterClass"), "the ClusterClass standard, which is missing"),
         (changed("KubeadmControlPlane", "spec", "version", value="${KUBERNETES_VERSION}"), "KUBERNETES_VERSION is not"),
-        (changed("KubeadmControlPlane", "spec", "version", value="v1.34.3"), "finish the upgrade"),
+        (changed("KubeadmControlPlane", "spec", "version", value="v1.34.3"), "Finish the upgrade"),
         (changed("Cluster", "spec", "controlPlaneRef", "kind", value="TalosControlPlane"), "--provider existing"),
-        ([*definition(), named(changed("DevCluster", "spec", value={}), "DevCluster")], "with other content"),
-        ([*definition(), {"name": "values"}], "this is not a Kubernetes object"),
+        ([*definition(), named(changed("DevCluster", "spec", value={}), "DevCluster")], "with different content"),
+        ([*definition(), {"name": "values"}], "this document is not a Kubernetes object"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -187,7 +187,7 @@ def test_bad_input_is_named_and_nothing_is_written(tmp_path, objects, words):
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [("[10.64.0.0/16]", "[${POD_RANGE}]", "POD_RANGE is not filled in"), ("  backend", "\tbackend", "use spaces")],
+    [("[10.64.0.0/16]", "[${POD_RANGE}]", "POD_RANGE is not filled in"), ("  backend", "\tbackend", "Use spaces")],
 )
 def test_a_variable_is_blamed_for_bad_yaml_only_on_its_own_line(tmp_path, old, new, words):
     (tmp_path / "in.yaml").write_text((EXAMPLES / "running/shop.yaml").read_text().replace(old, new))

@@ -53,7 +53,7 @@ def test_a_converged_cluster_is_in_sync_and_has_an_empty_plan(at, engine):
     ("engine", "state", "words"),
     [
         ("flux", "progressing", "waits for the provider"),
-        ("flux", "held", "It stays at v1.34.3"),
+        ("flux", "held", "The machines stay at v1.34.3"),
         ("flux", "failing", "version cannot be decreased"),
         ("argocd", "failing", "version cannot be decreased"),
     ],

@@ -10,7 +10,7 @@ REASON = "not on this platform"
 
 def _reason(pin):
     lack = installer.lack_of_build(pin)
-    return lack and f"{REASON}: {lack.message}; {lack.hint}"
+    return lack and f"{REASON}: {lack.message}. {lack.hint}"
 
 
 def install_or_skip(pin, runs):
