@@ -15,7 +15,7 @@ OLD_IMAGE = {"role": "worker", "machine": {"image": "node:v1.33.0"}}
 
 
 def ids(result):
-    return re.findall(r"to accept this, add (\S+) to review\.accept", result.stderr)
+    return re.findall(r"To accept this warning, add (\S+) to review\.accept", result.stderr)
 
 
 def rendered(folder, text):
@@ -33,7 +33,7 @@ def test_each_command_leaves_out_only_what_is_accepted(new, crds, command):
     assert re.fullmatch(r"warn:telemetry\.metrics\.a\.query-[0-9a-f]{8}", first)
     assert ids(repo.set(f"review.accept=[{first}]").run(*command.split())) == [second]
     result = repo.set(f"review.accept=[{first}, {second}]").run(*command.split())
-    assert (result.stderr, "blocks nothing" in result.stdout) == ("", False)
+    assert (result.stderr, "matches no blocked change" in result.stdout) == ("", False)
 
 
 def test_an_id_follows_its_pool_and_not_its_line_or_position(tmp_path):
@@ -67,7 +67,7 @@ def test_an_id_that_matches_nothing_is_told_and_those_of_plan_are_left_to_plan(n
     assert re.match(r"warning: cluster.yaml:\d+:\d+: review.accept: warn:gone-12345678 matches no warning\n", said)
     assert (said.count("review.accept"), repo.run("show", "config").stderr) == (1, "")
     assert repo.json("plan")["notes"] == [
-        "review.accept lists network.pods:10.9.0.0/16, which blocks nothing here; remove it"
+        "The entry network.pods:10.9.0.0/16 of review.accept matches no blocked change in this plan. Remove the entry."
     ]
 
 
@@ -75,7 +75,7 @@ def test_the_other_formats_have_the_id(new, crds):
     repo = new(COUNTERS)
     expected = ids(repo.run("render"))
     assert [warning["id"] for warning in repo.json("validate")["warnings"]] == expected
-    assert f"%0A  to accept this, add {expected[0]} to" in repo.run("validate", "--format", "github").stdout
+    assert f"%0A  To accept this warning, add {expected[0]} to" in repo.run("validate", "--format", "github").stdout
 
 
 def test_a_fleet(tmp_path):

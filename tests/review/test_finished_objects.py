@@ -101,7 +101,7 @@ def test_any_object_can_be_too_large(new):
     repo = new()
     assert "that etcd stores by default" in said(repo, obj("example.com/v1", "Big", "a", spec=["x" * MIB] * 2))
     refusal = said(repo, obj("example.com/v1", "Big", "a", spec=["x" * MIB] * 3), code=2)
-    assert refusal.startswith("resources/workload/a.yaml:1:1: Big default/a: it takes 3,145,")
+    assert refusal.startswith("resources/workload/a.yaml:1:1: Big default/a: this object takes 3,145,")
 
 
 def test_pod_security_goes_by_the_namespace_and_then_by_the_cluster(new):
@@ -121,7 +121,7 @@ def test_pod_security_goes_by_the_namespace_and_then_by_the_cluster(new):
 
 
 def test_a_level_that_refuses_an_add_ons_own_pods_is_named(new):
-    assert "set addons.node-exporter.podSecurity: privileged" in said(
+    assert "set addons.node-exporter.podSecurity to privileged" in said(
         new().set("addons.node-exporter.podSecurity=baseline")
     )
 
@@ -164,7 +164,7 @@ def test_an_operators_namespace_is_no_stricter_than_the_cluster(new, extra, decl
     repo.write("op/templates/b.yaml", json.dumps(workload(namespace="op", container=CONFINED), indent=1))
     warning = repo.set(f"addons.op={{chart: ./op, podSecurity: {declared}}}").run("render").stderr
     assert repo.one("Namespace", "op")["metadata"]["labels"][ENFORCE] == level
-    assert ("set addons.op.podSecurity" in warning, bool(warning)) == (warns, warns)
+    assert ("Set addons.op.podSecurity" in warning, bool(warning)) == (warns, warns)
 
 
 def on_port(name, number=7000, kind="DaemonSet", port=None, **pod):
@@ -265,5 +265,5 @@ def test_an_own_policy_needs_the_rights_of_tas(new):
     assert said(repo, policy("dontschedule", "load")) == ""
     assert "TAS may not read the metric heat" in said(repo, policy("dontschedule", "heat"))
     for strategy in ("deschedule", "labeling"):
-        assert "set addons.tas.values.labelNodes: true" in said(repo, policy(strategy, "load"))
+        assert "Set addons.tas.values.labelNodes: true" in said(repo, policy(strategy, "load"))
     assert said(repo.set("addons.tas.values.labelNodes=true"), policy("deschedule", "load")) == ""

@@ -46,11 +46,11 @@ def test_the_layout_of_text():
     assert click.unstyle(plan_formats.text(plan)).splitlines()[2:] == [
         "blocked, not certain  add-on web: gets new values",
         "               values changed",
-        f"               check: {CHECK}",
-        "               to go ahead, add a:b to review.accept",
+        f"               {CHECK}",
+        "               to make this change anyway, add a:b to review.accept",
         "not certain  add-on web: gets new values",
         "               values changed",
-        f"               check: {CHECK}",
+        f"               {CHECK}",
         "safe         add-on web: gets new values",
         "               values changed",
     ]
@@ -82,4 +82,4 @@ def test_users_text_stays_text(style):
     if "markdown" in style:
         header, _, row = (line for line in shown.splitlines() if line.startswith("|"))
         assert len(re.findall(r"(?<!\\)\|", row)) == header.count("|")
-        assert "**Check:** a\\|b \\<img src=x\\> `@all`" in row
+        assert "<br>a\\|b \\<img src=x\\> `@all`" in row  # the check, which follows the causes

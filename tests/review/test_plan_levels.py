@@ -71,7 +71,10 @@ def test_a_region_is_blocked_until_that_very_change_is_accepted(new):
         "accepted"
     ]
     plan = repo.set("provider.region=eu-west-3").json("plan", code=1)
-    assert "review.accept lists region:eu-west-2, which blocks nothing here; remove it" in plan["notes"]
+    assert (
+        "The entry region:eu-west-2 of review.accept matches no blocked change in this plan. Remove the entry."
+        in plan["notes"]
+    )
 
 
 @pytest.mark.parametrize(

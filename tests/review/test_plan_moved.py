@@ -40,7 +40,9 @@ def test_a_moved_folder_is_compared_with_its_old_place(mono):
     moved = mono.move("clusters/prod", "my [eu]/prod*").set("kubernetesVersion=v1.33.1")
     plan = moved.json("plan", code=1)
     assert (plan["level"], plan["changes"][0]["id"]) == ("blocked", "kubernetesVersion:v1.33.1")
-    assert plan["notes"][0] == "the folder has moved from clusters/prod, so this plan compares with what was there"
+    assert (
+        plan["notes"][0] == "The cluster's folder has moved from clusters/prod, so this plan compares with that folder."
+    )
     moved.render().commit()
     assert moved.json("plan", "--base", "HEAD~1", code=1)["level"] == "blocked"
     assert moved.json("plan")["level"] == "none"
@@ -51,7 +53,7 @@ def test_a_repository_that_moves_into_a_subfolder(new):
     names = [path.name for path in repo.root.iterdir() if path.name != ".git"]
     (repo.root / "sub").mkdir()
     git(repo.root, "mv", *names, "sub")
-    assert Repo(repo.root / "sub").json("plan")["notes"][0].startswith("the folder has moved from .,")
+    assert Repo(repo.root / "sub").json("plan")["notes"][0].startswith("The cluster's folder has moved from .,")
 
 
 @pytest.mark.parametrize("is_rendered", [False, True])
@@ -60,13 +62,13 @@ def test_a_folder_that_is_moved_and_renamed_replaces_the_old_cluster(mono, is_re
     renamed = mono.move("clusters/prod", "clusters/eu").set("name=eu")
     plan = (renamed.render() if is_rendered else renamed).json("plan")
     assert (plan["level"], plan["changes"][0]["subject"]) == ("destructive", "cluster prod")
-    assert "clusters/prod, moved and renamed" in plan["notes"][0]
+    assert "renamed and moved from clusters/prod," in plan["notes"][0]
 
 
 def test_a_rename_that_could_as_well_be_a_copy_is_not_certain(mono):
     mono.add("twin").commit()
     (change,) = mono.move("clusters/prod", "clusters/eu").set("name=eu").render().json("plan")["changes"]
-    assert change["check"].startswith("Find out whether this folder was clusters/prod in the base.")
+    assert change["check"].startswith("Check whether this folder was clusters/prod in the base.")
 
 
 def test_namesakes_are_told_apart_by_their_settings(mono):
@@ -112,7 +114,7 @@ def test_a_clone_that_lacks_the_old_place_says_so(mono, tmp_path_factory):
     clone = tmp_path_factory.mktemp("clone")
     git(clone, "clone", "--quiet", "--filter=blob:none", f"file://{mono.root}", ".")
     said = Repo(clone / "eu").error("plan", "--base", "HEAD~1", code=3)
-    assert said == "this clone lacks files of HEAD~1\n  clone without --filter"
+    assert said == "this clone lacks files of HEAD~1\n  Clone the repository again without --filter."
 
 
 @pytest.mark.parametrize("command", [["render"], ["render", "--check"], ["validate"], ["plan"]], ids=" ".join)
@@ -120,7 +122,7 @@ def test_a_copy_that_would_sync_the_original_is_warned_of(mono, command, crds):
     copy = mono.copy("clusters/prod", "clusters/staging").set("name=staging").render()
     assert (
         "gitops.path: this is clusters/prod, but the folder is at clusters/staging in its git repository, "
-        "so staging would sync another cluster's files\n  set gitops.path to clusters/staging"
+        "so staging would sync another cluster's files\n  Set gitops.path to clusters/staging"
     ) in copy.run(*command).stderr
     assert WARNING not in copy.set("gitops.path=./clusters/staging/").render().run(*command).stderr
 

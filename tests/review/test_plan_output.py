@@ -49,7 +49,7 @@ def left_behind(repo):
     ("delivery", "why"),
     [
         ("sync", None),
-        ("crs", "a ClusterResourceSet never deletes"),
+        ("crs", "a ClusterResourceSet never deletes an object"),
         ("helm", "install.sh never deletes what it applied with kubectl"),
     ],
 )
@@ -97,12 +97,12 @@ def test_new_privileges_and_images_are_pointed_out(new):
         """)
     )
     assert repo.json("plan")["notes"] == [
-        "new privilege: ClusterRole prometheus may get/list secrets",
-        "new privilege: Group everyone gets ClusterRole tas, by ClusterRoleBinding tas",
-        "new privilege: Deployment monitoring/prometheus gets hostPID",
-        "new privilege: Pod Security of the cluster loosens from baseline to privileged",
-        "new privilege: Pod Security of Namespace monitoring loosens from restricted to privileged",
-        "image of Deployment monitoring/prometheus: quay.io/prometheus/prometheus:v3.14.0 -> quay.io/prometheus/prometheus:v3.16.0",
+        "New privilege: ClusterRole prometheus may get/list secrets.",
+        "New privilege: Group everyone gets ClusterRole tas through ClusterRoleBinding tas.",
+        "New privilege: Deployment monitoring/prometheus gets hostPID.",
+        "New privilege: Pod Security of the cluster loosens from baseline to privileged.",
+        "New privilege: Pod Security of Namespace monitoring loosens from restricted to privileged.",
+        "Deployment monitoring/prometheus gets the image quay.io/prometheus/prometheus:v3.16.0 in place of quay.io/prometheus/prometheus:v3.14.0.",
     ]
 
 
@@ -111,9 +111,9 @@ def test_an_image_that_stays_through_an_upgrade_is_pointed_out(new):
     repo = new(EXAMPLES / "aws.yaml", "--set", image("general", 0), "--set", image("gpu", 0), commit=True)
     assert repo.set(image("gpu", 1)).json("plan")["notes"] == []
     assert repo.set("kubernetesVersion=v1.34.4").json("plan")["notes"] == [
-        "A pool cannot grow or be repaired while it waits for its upgrade. The control plane goes first, and then: general, gpu.",
-        "Once v1.34.4 has synced, a revert of this upgrade is refused, because a version cannot go down.",
-        "pool general keeps its image, and the kubelet comes from the image: set machine.image to one built for v1.34.4",
+        "A pool cannot grow or be repaired while it waits for its upgrade. The control plane is upgraded first, and then these pools: general, gpu.",
+        "Once v1.34.4 has synced, you cannot revert the upgrade: Cluster API refuses a lower version.",
+        "The pool general keeps its image, and the kubelet comes from the image. Set machine.image to an image built for v1.34.4.",
     ]
 
 
@@ -139,8 +139,10 @@ def test_static_pod_patches_are_to_be_rechecked_at_a_minor_upgrade(new):
         .render()
         .commit()
     )
-    assert "recheck" not in str(repo.set("kubernetesVersion=v1.34.8").json("plan")["notes"])
-    assert "recheck p: kubeadm v1.35.0" in str(repo.set("kubernetesVersion=v1.35.0").json("plan")["notes"])
+    assert "Check the patches" not in str(repo.set("kubernetesVersion=v1.34.8").json("plan")["notes"])
+    assert "Check the patches in p again, because kubeadm v1.35.0" in str(
+        repo.set("kubernetesVersion=v1.35.0").json("plan")["notes"]
+    )
 
 
 def test_a_change_that_a_set_applies_once_is_pointed_out(new):
@@ -148,7 +150,7 @@ def test_a_change_that_a_set_applies_once_is_pointed_out(new):
         charts.add_local(new(None, "--delivery", "crs", commit=True), charts.web_chart(hooks=False)).render().commit()
     )
     assert (
-        "Job web/setup is applied once, so its change will not arrive: make it by hand too"
+        "Job web/setup is applied only once, so this change will not reach the cluster. Make the same change there by hand."
         in repo.set("addons.web.values.size=2").json("plan")["notes"]
     )
 
@@ -167,7 +169,9 @@ def test_an_upgrade_of_the_tool_shows_what_it_would_replace(new):
     repo.write("gitops-gen.lock", yamlio.dump(repo.load("gitops-gen.lock") | {"tool": "0.0.1"})).commit()
     plan = repo.json("plan")
     assert (plan["level"], plan["changes"][0]["machines"]) == ("disruptive", 3)
-    assert plan["notes"] == [f"gitops-gen 0.0.1 rendered the base, so this plan includes the upgrade to {__version__}"]
+    assert plan["notes"] == [
+        f"The base was rendered by gitops-gen 0.0.1, so this plan includes the upgrade to {__version__}."
+    ]
 
 
 def test_users_text_cannot_break_out_of_markdown_or_steer_a_terminal(new):
@@ -181,7 +185,7 @@ def test_users_text_cannot_break_out_of_markdown_or_steer_a_terminal(new):
     row = next(line for line in markdown.splitlines() if line.startswith("| **disruptive**"))
     assert len(re.findall(r"(?<!\\)\|", row)) == 5
     assert "`` apiServer.extraArgs[v] (none) -> `\\|` <b> ``" in row
-    assert "review.accept lists \\<b\\>\\*x\\*" in markdown
+    assert "The entry \\<b\\>\\*x\\* of review.accept" in markdown
     assert markdown.count("\n````") == 2  # the fence is longer than any run inside
     assert "\x1b" not in markdown + repo.run("plan").stdout
 
@@ -224,14 +228,14 @@ def test_an_unknown_ref_and_a_shallow_clone(new, tmp_path):
     assert repo.json("plan", "--base", "HEAD~1")["changes"][0]["effect"] == "adds 1 machine"
     assert (
         repo.error("plan", "--base", "--output=x")
-        == "git knows no commit --output=x\n  check the name, or run git fetch"
+        == "git knows no commit --output=x\n  Check the name, or run: git fetch"
     )
     git(tmp_path, "clone", "--quiet", "--depth", "1", f"file://{repo.root}", "shallow")
     shallow = Repo(tmp_path / "shallow")
     assert shallow.json("plan")["level"] == "none"
     assert (
         shallow.error("plan", "--base", "HEAD~1")
-        == "git knows no commit HEAD~1\n  this clone is shallow; run git fetch --unshallow"
+        == "git knows no commit HEAD~1\n  This clone is shallow. Run: git fetch --unshallow"
     )
 
 

@@ -10,8 +10,8 @@ WEB = "addons: {web: {chart: web, repo: 'https://charts.example.com', version: 1
 FLUX, ARGO_CD, SCRIPT = "{engine: flux}", "{engine: argocd}", "{delivery: helm}"
 FORKED, MOVED, OFF = "addons.web.chart=fork", "addons.web.namespace=kube-system", "addons.web.enabled=false"
 UPGRADED = ("disruptive", "gets another version of its chart")
-REINSTALLED = ("disruptive", "is uninstalled by Flux, with its delete hooks, and installed anew")
-DOUBLED = ("disruptive", "is installed anew, beside the old one")
+REINSTALLED = ("disruptive", "is uninstalled by Flux, which runs the chart's delete hooks, and installed again")
+DOUBLED = ("disruptive", "is installed a second time, beside the old installation")
 GONE = ("safe", "is no longer delivered")
 UNINSTALL = "helm --kubeconfig demo.kubeconfig uninstall --namespace default web --ignore-not-found"
 PRUNE = (
@@ -57,7 +57,7 @@ def said_of(repo, addon):
         (FLUX, FORKED, REINSTALLED, []),
         (FLUX, MOVED, REINSTALLED, [Strays()]),
         (FLUX, OFF, GONE, [f"kubectl delete {RELEASE} --ignore-not-found", Rendering()]),
-        (FLUX, "addons.web.delivery=helm", ("disruptive", "is handed over to another delivery"), [HAND_OVER]),
+        (FLUX, "addons.web.delivery=helm", ("disruptive", "moves to another kind of delivery"), [HAND_OVER]),
         (ARGO_CD, "addons.web.version=2.0.0", UPGRADED, []),
         (ARGO_CD, FORKED, DOUBLED, [PRUNE]),
         (ARGO_CD, MOVED, DOUBLED, [PRUNE]),
@@ -74,7 +74,7 @@ def test_a_referenced_chart(new, gitops, setting, change, commands):
 
 def test_having_flux_uninstall_the_cni_is_destructive(new):
     repo = new("gitops: {engine: flux}\nnetwork: {cni: cilium}", commit=True).set("addons.cilium.namespace=cilium")
-    changes = [("destructive", f"{REINSTALLED[1]}, and nodes depend on it"), ("safe", "adds 1 object")]
+    changes = [("destructive", f"{REINSTALLED[1]}, and nodes depend on this add-on"), ("safe", "adds 1 object")]
     assert said_of(repo, "cilium") == (changes, [Strays()])
 
 
@@ -100,13 +100,14 @@ def test_the_crds_of_a_chart_that_another_addon_has_are_not_offered_for_deletion
     repo = new(f"gitops: {SCRIPT}\n{WEB}", commit=True)
     repo.write("cluster.yaml", repo.read("cluster.yaml").replace("web:", "site:"))
     assert said_of(repo, "web")[1] == [UNINSTALL]
-    assert any("those that add-on site does not need" in note for note in repo.json("plan")["notes"])
+    advice = "used by add-on site, so delete by hand only the objects that this second add-on does not need"
+    assert any(advice in note for note in repo.json("plan")["notes"])
 
 
 def test_what_a_chart_may_still_have_is_not_offered_for_deletion_when_it_leaves_git(new):
     repo = charts.add_local(new(commit=True), charts.web_chart(hooks=False)).render().commit()
     plan = repo.set("addons.web={chart: web, repo: 'https://charts.example.com', version: 1.0.0}").json("plan")
     assert plan["leftBehind"] == []
-    (note,) = (note for note in plan["notes"] if "is now only referenced" in note)
+    (note,) = (note for note in plan["notes"] if "is now referenced" in note)
     assert "CustomResourceDefinition widgets.example.com" in note
     assert "Job web/setup" in note  # Argo CD stops pruning in the add-on's folder.

@@ -58,9 +58,9 @@ def test_an_upgrade_lists_the_gates_of_every_source(repo):
     )
     patched(repo, {"clusterConfiguration": {"featureGates": {"RootlessControlPlane": True}}}).render().commit()
     assert notes(repo.set(UPGRADE).json("plan"), "gate") == [
-        "these feature gates are in use: InPatch=false (the kubelets of the control plane); "
-        "RootlessControlPlane=true (kubeadm); Shared=true (kube-apiserver, the kubelets of pool web); "
-        "read what the release notes of 1.35 say of each"
+        "These feature gates are in use: InPatch=false (the kubelets of the control plane); "
+        "RootlessControlPlane=true (kubeadm); Shared=true (kube-apiserver, the kubelets of pool web). "
+        "Read what the release notes of Kubernetes 1.35 say about each gate."
     ]
 
 
@@ -72,7 +72,7 @@ def test_no_gate_no_note(repo):
 def test_only_a_step_to_the_next_minor_gets_these_findings(repo, version, code):
     patched(repo, {"clusterConfiguration": {"apiServer": {"extraArgs": [FLAG]}}}).render().commit()
     plan = repo.set(f"kubernetesVersion={version}").json("plan", code=code)
-    assert plan["notes"] == notes(plan, "while it waits for its upgrade") + notes(plan, "a revert of this upgrade")
+    assert plan["notes"] == notes(plan, "while it waits for its upgrade") + notes(plan, "you cannot revert the upgrade")
     assert list(blocked(plan)) == [f"kubernetesVersion:{version}"] * code
 
 
@@ -123,7 +123,7 @@ def test_a_dropped_gate_blocks_the_upgrade(repo, place):
     assert name == f"featureGate:{DROPPED}"
     assert change["causes"] == [
         f"{'kubelet' if 'kubelets' in reader else reader} lost the feature gate {DROPPED} in 1.35, and would not start",
-        f"{DROPPED}=true is set for {reader}; remove it",
+        f"{DROPPED}=true is set for {reader}; remove the setting",
     ]
 
 
@@ -147,8 +147,8 @@ def test_a_file_that_nothing_reads_sets_no_gate(repo):
 def test_a_patch_that_cannot_be_read_is_named(repo, file):
     patched(repo, pool=with_file("/etc/patches/kubeletconfiguration.yaml", **file)).render().commit()
     assert notes(repo.set(UPGRADE).json("plan"), "gate") == [
-        "the plan cannot read /etc/patches/kubeletconfiguration.yaml; "
-        "check that 1.35 still takes any feature gate that it sets"
+        "The plan cannot read /etc/patches/kubeletconfiguration.yaml. "
+        "Check that Kubernetes 1.35 accepts any feature gate in that file."
     ]
 
 
@@ -180,8 +180,8 @@ def test_without_an_upgrade_only_a_new_fault_blocks(repo):
 def test_of_an_unknown_minor_nothing_is_claimed(repo):
     repo.set("kubernetesVersion=v1.98.0", f"controlPlane.apiServer.extraArgs.feature-gates={DROPPED}=true")
     plan = repo.render().commit().set("kubernetesVersion=v1.99.0").json("plan")
-    assert notes(plan, "gate")[0].endswith("does not know the gates of 1.99, so check that it still takes each")
-    assert notes(plan, "CoreDNS")[0].endswith("the tag that kubeadm 1.99 installs, but no later than v1.14.6")
+    assert notes(plan, "gate")[0].endswith("does not know Kubernetes 1.99, so check that 1.99 accepts each gate.")
+    assert notes(plan, "CoreDNS")[0].endswith("the tag that kubeadm 1.99 installs, but no later than v1.14.6.")
 
 
 def test_the_gates_of_cluster_yaml_that_the_version_takes_are_no_error(repo):
@@ -195,8 +195,8 @@ def test_the_gates_of_cluster_yaml_that_the_version_takes_are_no_error(repo):
 
 
 STAYS = (
-    "CoreDNS stays at {}, because Cluster API moves it only when clusterConfiguration.dns.imageTag changes; "
-    "to move it, patch that field of the KubeadmControlPlaneTemplate to v1.13.1, which kubeadm 1.35 installs"
+    "CoreDNS stays at {}, because Cluster API upgrades it only when clusterConfiguration.dns.imageTag changes. "
+    "To upgrade CoreDNS, patch that field of the KubeadmControlPlaneTemplate to v1.13.1, which kubeadm 1.35 installs."
 )
 
 
@@ -211,13 +211,13 @@ STAYS = (
         (
             "v1.13.2",
             "v1.13.2",
-            "CoreDNS stays at v1.13.2, which is no older than the v1.13.1 that kubeadm 1.35 installs",
+            "CoreDNS stays at v1.13.2, which is no older than the v1.13.1 that kubeadm 1.35 installs.",
         ),
         (
             "",
             "v1.15.0",
-            "CoreDNS v1.15.0 is newer than v1.14.6, the last that Cluster API v1.14 can migrate to; "
-            "use v1.14.6, or check that your Cluster API knows v1.15.0",
+            "CoreDNS v1.15.0 is newer than v1.14.6, the last version that Cluster API v1.14 can migrate to. "
+            "Use v1.14.6, or check that your Cluster API knows v1.15.0.",
         ),
     ],
     ids=["unset", "kept", "removed", "moved", "set", "ahead", "too new"],
@@ -234,7 +234,7 @@ def test_no_tag_moves_a_coredns_that_cluster_api_skips(repo):
     cluster = {"kind": "Cluster", "metadata": {"name": "demo"}, "spec": {"topology": topology}}
     patched(repo, {"clusterConfiguration": {"dns": {"imageTag": "v1.15.0"}}}, others=[cluster])
     assert notes(repo.set(UPGRADE).json("plan"), "CoreDNS") == [
-        f"CoreDNS stays at its version, because the control plane has {skip}; upgrade it yourself"
+        f"CoreDNS stays at its version, because the control plane has {skip}. Upgrade CoreDNS yourself."
     ]
 
 
@@ -252,16 +252,19 @@ def test_the_cloud_controller_runs_ahead_only_if_it_is_told_to(new, provider, se
     repo = new(EXAMPLES / f"{provider}.yaml", "--set", setting, commit=True)
     assert notes(repo.set(UPGRADE).json("plan"), "add-on cloud-controller") == []
     assert notes(repo.set(REACHED).json("plan"), "add-on cloud-controller") == [
-        f"add-on cloud-controller moves to {tag} at once, so it runs ahead of the API server until the control plane "
-        "has rolled, and Kubernetes does not support a cloud controller that is newer than the API server; "
-        "to avoid that, change upgrade.reached, or its tag in addons.cloud-controller.values, in a later commit"
+        f"The add-on cloud-controller moves to {tag} at once, so it is newer than the API server until the control plane "
+        "is upgraded, and Kubernetes does not support a cloud controller that is newer than the API server. "
+        "To avoid the mismatch, change upgrade.reached, or the image tag in addons.cloud-controller.values, "
+        "in a later commit."
     ]
 
 
 def test_the_autoscaler_runs_ahead_unless_it_is_held(new):
     repo = new(BASE.replace("zones: [a, b]", "autoscale: {min: 1, max: 3}"), commit=True)
-    (note,) = notes(repo.set(UPGRADE, REACHED).json("plan"), "runs ahead")
-    assert note.startswith("add-on cluster-autoscaler moves to v1.35.2 at once")
-    assert not notes(repo.set("addons.cluster-autoscaler.values.image.tag=v1.34.4").json("plan"), "runs ahead")
+    (note,) = notes(repo.set(UPGRADE, REACHED).json("plan"), "is newer than the API server")
+    assert note.startswith("The add-on cluster-autoscaler moves to v1.35.2 at once")
+    assert not notes(
+        repo.set("addons.cluster-autoscaler.values.image.tag=v1.34.4").json("plan"), "is newer than the API server"
+    )
     repo.render().commit().set("addons.cluster-autoscaler.values=null")
-    assert not notes(repo.json("plan"), "runs ahead")
+    assert not notes(repo.json("plan"), "is newer than the API server")

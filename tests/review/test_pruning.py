@@ -110,7 +110,7 @@ def test_a_base_without_the_engines_mark_makes_the_removal_destructive(new, way,
 def test_helm_deletes_an_object_of_kubeadms_that_a_chart_took_over(new):
     (change, *_) = plan_without(with_chart(new, "helm", COREFILE), "app/templates/goes.yaml")["changes"]
     assert (change["level"], change["subject"]) == ("destructive", "add-on app")
-    assert change["causes"][0].startswith("Helm deletes it")
+    assert change["causes"][0].startswith("Helm deletes the object")
 
 
 @pytest.mark.parametrize(("delivery", "is_left"), [("helm", False), ("sync", True)])

@@ -210,7 +210,7 @@ def test_plan_says_what_is_refused_and_what_to_do(repo):
     )
     assert db["effect"] == (
         "cannot update StatefulSet default/db, because the API server refuses the change; "
-        "give it a new name, or delete it by hand so that the next sync creates it again"
+        "give the object a new name, or delete it by hand so that the next sync creates it again"
     )
     assert about(plan, "default/web")["causes"] == ["spec.strategy.type RollingUpdate -> Recreate"]
     assert "allowVolumeExpansion" in about(plan, "default/data")["check"]
@@ -280,7 +280,7 @@ def test_verify_has_the_api_server_judge_the_update(repo):
     assert problem["message"].startswith(
         'the API server refuses the update from HEAD: ConfigMap "tariff" is invalid: data'
     )
-    assert problem["hint"].endswith("to go ahead, add recreate:ConfigMap/tariff to review.accept")
+    assert problem["hint"].endswith("To go ahead, add recreate:ConfigMap/tariff to review.accept.")
     assert (warning["key"], warning["message"][-18:]) == ("Job default/known", "field is immutable")
     assert (report["unchecked"], report["checked"]) == ([], len(repo.objects()))
 
@@ -317,7 +317,7 @@ def test_verify_does_what_a_sync_would(server, repo, monkeypatch):
     report = judged(server, repo, monkeypatch)
     assert [(one.key, one.message.partition(":")[0]) for one in report.problems] == [
         (f"CustomResourceDefinition {old_crd['metadata']['name']}", "the API server refuses the update from HEAD"),
-        ("Service default/broken", "the API server refuses this"),
+        ("Service default/broken", "the API server refuses this object"),
     ]
     assert [one.key for one in report.warnings] == ["StorageClass empty"]
     assert [note.split(": ")[0] for note in report.unchecked] == [

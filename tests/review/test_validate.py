@@ -46,13 +46,13 @@ def test_stale_output(repo):
             "management/class/clusterclass-demo",
             "name: pool-general-",
             "name: pool-gone-",
-            "ClusterClass demo/demo: it refers to KubeadmConfigTemplate pool-gone-",
+            "ClusterClass demo/demo: this ClusterClass refers to KubeadmConfigTemplate pool-gone-",
         ),
         (
             "management/cluster/cluster-demo",
             "class: general",
             "class: gone",
-            "Cluster demo/demo: its class has no pool gone",
+            "Cluster demo/demo: this Cluster's ClusterClass has no pool gone",
         ),
         (
             "management/cluster/cluster-demo",
@@ -64,43 +64,43 @@ def test_stale_output(repo):
             "management/cluster/cluster-demo",
             "gitops-gen/cluster: demo",
             "a: b",
-            "ClusterResourceSet demo/addons: its clusterSelector does not match",
+            "ClusterResourceSet demo/addons: the clusterSelector of this ClusterResourceSet does not match",
         ),
         (
             "management/cluster/cluster-demo",
             "serviceDomain",
             "domain",
-            "Cluster demo/demo: spec.clusterNetwork.domain: unknown field",
+            "Cluster demo/demo: spec.clusterNetwork.domain: this field is unknown",
         ),
         (
             "management/cluster/cluster-demo",
             "v1beta2",
             "v1alpha3",
-            "Cluster demo/demo: apiVersion: its CRD does not serve cluster.x-k8s.io/v1alpha3",
+            "Cluster demo/demo: apiVersion: the CRD of this kind does not serve cluster.x-k8s.io/v1alpha3",
         ),
         (
             "management/crs/clusterresourceset-addons",
             "addon-kindnet",
             "addon-gone",
-            "ClusterResourceSet demo/addons: it refers to the ConfigMap addon-gone",
+            "ClusterResourceSet demo/addons: this ClusterResourceSet refers to the ConfigMap addon-gone",
         ),
         (
             "management/crs/configmap-addon-kindnet",
             "hostNetwork",
             "hostnetwork",
-            "DaemonSet kube-system/kindnet: spec.template.spec.hostnetwork: unknown field",
+            "DaemonSet kube-system/kindnet: spec.template.spec.hostnetwork: this field is unknown",
         ),
         (
             "management/crs/configmap-addon-kindnet",
             "objects.yaml: |\n",
             "objects.yaml: |\n    {apiVersion: v1, kind: Secret, metadata: {name: a, namespace: b}, data: {a: Yg==}}\n    ---\n",
-            "Secret b/a: this would put a Secret's plain data in git",
+            "Secret b/a: this Secret would put its plain data in git",
         ),
         (
             "management/crs/configmap-addon-kindnet",
             "objects.yaml: |\n",
             "a: ''\n  objects.yaml: |\n",
-            "ConfigMap demo/addon-kindnet: a is under 32 bytes",
+            "ConfigMap demo/addon-kindnet: the key a holds under 32 bytes",
         ),
         (
             "management/templates/kubeadmcontrolplanetemplate-control-plane",
@@ -112,27 +112,32 @@ def test_stale_output(repo):
             "gitops/application-demo-tas",
             "workload/tas",
             "workload/gone",
-            "Application argocd/demo-tas: it syncs rendered/workload/gone, where there is no kustomization",
+            "Application argocd/demo-tas: this object syncs rendered/workload/gone, where there is no kustomization",
         ),
         (
             "gitops/application-demo-tas",
             "project: demo-addons",
             "project: gone",
-            "Application argocd/demo-tas: it refers to the AppProject argocd/gone",
+            "Application argocd/demo-tas: this object refers to the AppProject argocd/gone",
         ),
-        ("workload/tas/kustomization", "service-tas", "gone-tas", "it lists gone-tas-service.yaml, which is not there"),
+        (
+            "workload/tas/kustomization",
+            "service-tas",
+            "gone-tas",
+            "this file lists gone-tas-service.yaml, which does not exist",
+        ),
         (
             "workload/tas/deployment-tas",
             "replicas: 1",
             "replicas: one",
-            'Deployment telemetry-aware-scheduling/tas: spec.replicas: expected integer, found "one"',
+            'Deployment telemetry-aware-scheduling/tas: spec.replicas: the value must be of type integer, but is "one"',
         ),
-        ("workload/tas/deployment-tas", "replicas: 1", "replicas: [", "this is not valid YAML"),
+        ("workload/tas/deployment-tas", "replicas: 1", "replicas: [", "this text is not valid YAML"),
         (
             "workload/tas-policies/taspolicy-healthy",
             "dontschedule",
             "dontshedule",
-            "TASPolicy default/healthy: spec.strategies.dontshedule: unknown field",
+            "TASPolicy default/healthy: spec.strategies.dontshedule: this field is unknown",
         ),
     ],
     ids=lambda value: value[-24:],
@@ -141,7 +146,7 @@ def test_what_is_on_disk_is_checked(repo, name, old, new, message):
     name = f"rendered/{name}.yaml"
     assert old in repo.read(name)
     found = messages(repo.write(name, repo.read(name).replace(old, new)))
-    assert "edited by hand" in found
+    assert "this file was edited by hand" in found
     assert any(line.startswith(message) for line in found), found
 
 
@@ -151,21 +156,25 @@ def test_what_is_on_disk_is_checked(repo, name, old, new, message):
         (
             "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget}",
             "Kubernetes 1.36 no longer serves PodDisruptionBudget in policy/v1beta1",
-            "use policy/v1",
+            "Use policy/v1.",
         ),
         (
             "{apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, kind: FlowSchema}",
             "Kubernetes 1.36 no longer serves FlowSchema in flowcontrol.apiserver.k8s.io/v1beta3",
-            "use flowcontrol.apiserver.k8s.io/v1",
+            "Use flowcontrol.apiserver.k8s.io/v1.",
         ),
         (
             "{apiVersion: apps/v1, kind: Deploymnet}",
             "Kubernetes has no Deploymnet in apps/v1",
-            "did you mean Deployment?",
+            "Did you mean Deployment?",
         ),
-        ("{apiVersion: v1, kind: ConfigMap, date: {}}", "unknown field", "did you mean data?"),
-        ("{apiVersion: v1, kind: ConfigMap, data: {'80': 0644}}", "expected string, found 420", "put it in quotes"),
-        ("{apiVersion: example.com/v1, kind: Widget, sise: 1}", "unknown field", "did you mean size?"),
+        ("{apiVersion: v1, kind: ConfigMap, date: {}}", "this field is unknown", "Did you mean data?"),
+        (
+            "{apiVersion: v1, kind: ConfigMap, data: {'80': 0644}}",
+            "the value must be of type string, but is 420",
+            "Put the value in quotes.",
+        ),
+        ("{apiVersion: example.com/v1, kind: Widget, sise: 1}", "this field is unknown", "Did you mean size?"),
     ],
 )
 def test_a_fault_in_the_users_manifest_names_its_source(repo, resource, message, hint):
@@ -173,7 +182,10 @@ def test_a_fault_in_the_users_manifest_names_its_source(repo, resource, message,
         "resources/workload/crd.yaml", charts.CRD
     ).render()
     (problem,) = repo.json("validate", code=1)["problems"]
-    assert (problem["message"], problem["hint"]) == (message, f"{hint}\nit comes from resources/workload/a.yaml:1:1")
+    assert (problem["message"], problem["hint"]) == (
+        message,
+        f"{hint}\nThe object comes from resources/workload/a.yaml:1:1.",
+    )
     assert problem["file"].startswith("rendered/workload/resources/") and problem["line"]
 
 
@@ -194,7 +206,7 @@ def test_github_annotations(repo, tmp_path):
     assert output.startswith("::error file=demo/cluster.yaml,line=")
     assert "::nodes[1].replicas: 50%25 is not a whole number" in output
     assert (
-        "%0A  did you mean"
+        "%0A  Did you mean"
         in repo.set("nodes.general.replicas=1", "gitop.a=b").run("validate", "--format", "github", code=2).stdout
     )
 
@@ -205,7 +217,7 @@ def test_without_schemas_until_they_are_pulled(repo, tmp_path, monkeypatch, crds
     monkeypatch.delenv("GITOPS_GEN_CRDS", raising=False)
     note = "Cluster (cluster.x-k8s.io/v1beta2): there is no schema for this kind"
     report = repo.json("validate")
-    assert (note in report["unchecked"], report["warnings"][0]["hint"]) == (True, "run: gitops-gen schemas pull")
+    assert (note in report["unchecked"], report["warnings"][0]["hint"]) == (True, "Run: gitops-gen schemas pull")
     assert "there is no CRD file in" in run("schemas", "pull", "--from", repo.root / "patches", code=2).stderr
     Repo(tmp_path).write("crds/deep/all.yaml", yamlio.dump(crds["cluster.x-k8s.io", "Cluster"]))
     assert run("schemas", "pull", "--from", tmp_path / "crds").stdout.startswith("Cached 1 CRD in ")

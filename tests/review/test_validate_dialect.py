@@ -128,7 +128,7 @@ def test_a_schema_in_the_api_servers_dialect(new, crds):
     report = repo.render().json("validate", code=1)
     assert [problem["key"] for problem in report["problems"]] == ["Lamp default/bad: mode", "Lamp default/bad: watts"]
     assert report["problems"][0]["message"] == '"dark" does not match ^(?i)(dim|bright)$'
-    assert report["unchecked"] == ["Lamp (example.com/v1): the pattern (?m)^# cannot be evaluated here"]
+    assert report["unchecked"] == ["Lamp (example.com/v1): the pattern (?m)^# cannot be evaluated by gitops-gen"]
 
 
 def test_names_and_keys_over_their_limits(new, crds):
@@ -141,7 +141,10 @@ def test_names_and_keys_over_their_limits(new, crds):
             f"{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: {'a' * length}}}}}",
         )
     messages = {problem["message"] for problem in repo.render().json("validate", code=1)["problems"]}
-    assert messages >= {"this is not a valid key", "this has 53 characters, and a CronJob's name may have 52"}
+    assert messages >= {
+        "this key is not valid",
+        "this name has 53 characters, but a CronJob's name may have at most 52",
+    }
     assert not any("has 52" in message for message in messages)
 
 

@@ -55,9 +55,9 @@ def test_faults_that_only_the_real_programs_find(new):
     for expected in (
         "kube-apiserver has no flag --audit-log-max-age",
         "kube-scheduler refuses its configuration: parallelism: Invalid value",
-        "kubeadm refuses this: nodeRegistration.name: Invalid value",
-        "Cluster demo/demo: the API server refuses this:",
-        "Service default/web: the API server refuses this:",
+        "kubeadm refuses this template: nodeRegistration.name: Invalid value",
+        "Cluster demo/demo: the API server refuses this object:",
+        "Service default/web: the API server refuses this object:",
         'violates PodSecurity "baseline:latest": host namespaces',
     ):
         assert expected in found
@@ -79,10 +79,12 @@ def test_each_programs_parser_judges_its_flags(new):
         ("kube-apiserver cannot read the value of --request-timeout=5 minutes", ""),
         ("kube-controller-manager cannot read the value of --profiling=never", ""),
         ("etcd cannot read the value of --quota-backend-bytes=8Gi", ""),
-        ("kubelet has no flag --max-pod", "did you mean max-pods?"),
+        ("kubelet has no flag --max-pod", "Did you mean max-pods?"),
         ("kubelet cannot read the value of --max-pods=many", ""),
     }
-    assert report["unchecked"] == ["etcd's flag --feature-gates: the etcd here is older than kubeadm's, and lacks it"]
+    assert report["unchecked"] == [
+        "etcd's flag --feature-gates: the etcd that verify runs is older than kubeadm's, and lacks this flag"
+    ]
 
 
 def test_a_flag_that_stops_the_api_server_and_the_skew(new):
@@ -90,7 +92,7 @@ def test_a_flag_that_stops_the_api_server_and_the_skew(new):
     (problem,) = report["problems"]
     assert "unrecognized feature gate: NoSuchGate" in problem["message"]
     assert report["unchecked"] == [
-        "version skew: what differs between v1.34.3, which judged, and the cluster's v1.36.1"
+        "version skew: verify ran the programs of v1.34.3, so it missed whatever differs in the cluster's v1.36.1"
     ]
 
 

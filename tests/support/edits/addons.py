@@ -76,7 +76,7 @@ EDITS = [
         0,
         ("addons.cilium.values.mtu=1400",),
         certain=False,
-        says="nodes depend on it",
+        says="nodes depend on this add-on",
         given=CILIUM,
     ),
     Edit(

@@ -64,7 +64,7 @@ EDITS = [
         3,
         files=from_secret("two"),
         replaced=PLANE,
-        says="every key of the old one",
+        says="every key of the old file",
         given=Step((ON,), from_secret("one")),
     ),
     Edit("etcd prefix", "blocked", 0, (f"{FLAG}.etcd-prefix=/other",), replaced=PLANE),
@@ -81,7 +81,7 @@ EDITS = [
         "disruptive",
         0,
         files=on_plane("{op: remove, path: /spec/template/spec/rollout}"),
-        says="loses its certificate renewal",
+        says="no longer renews its certificates",
     ),
     Edit(
         "certificate renewal earlier",
@@ -113,7 +113,7 @@ EDITS = [
         3,
         files=on_plane(add(f"{KUBEADM}/clusterConfiguration/apiServer/certSANs", "[b.example.com]")),
         replaced=PLANE,
-        says="loses a.example.com",
+        says="no longer covers a.example.com",
         given=Step(
             files=on_plane(add(f"{KUBEADM}/clusterConfiguration/apiServer/certSANs", "[a.example.com, b.example.com]"))
         ),

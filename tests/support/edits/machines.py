@@ -259,7 +259,7 @@ WAITING = [
         UPGRADE,
         holding(0, "defer-upgrade"),
         (*PLANE, "burst", "general", "spare"),
-        says="waits, and keeps its 2 machines",
+        says="waits to replace its 2 machines",
     ),
     Edit(
         "upgrade with a held sequence",
@@ -268,7 +268,7 @@ WAITING = [
         UPGRADE,
         holding(2, "hold-upgrade-sequence"),
         (*PLANE, "batch", "burst"),
-        says="waits, and keeps its 5 machines",
+        says="waits to replace its 5 machines",
     ),
     Edit(
         "end of a hold",
@@ -286,7 +286,7 @@ WAITING = [
         (*UPGRADE, *MORE_PODS),
         holding(0, "defer-upgrade"),
         ALL,
-        says="The class syncs before the Cluster",
+        says="The ClusterClass syncs before the Cluster",
     ),
     Edit(
         "second upgrade during a hold",
@@ -294,7 +294,7 @@ WAITING = [
         12,
         ("kubernetesVersion=v1.34.9",),
         replaced=(*PLANE, "burst", "general", "spare"),
-        says="refuses a new version",
+        says="cannot take a new version",
         given=Step(UPGRADE, holding(0, "defer-upgrade")),
     ),
     Edit(
@@ -378,7 +378,7 @@ ELSEWHERE = [
         "safe",
         0,
         files=deployment(command="id"),
-        says="only later ones",
+        says="only machines created later",
         given=WITH_EXTRA,
     ),
     Edit(

@@ -36,7 +36,7 @@ EDITS = [
     on_plane("a volume for the scheduler", "controlPlane.scheduler.extraVolumes=[{name: a, hostPath: /a}]"),
     on_plane("a variable for etcd", "controlPlane.etcd.extraEnvs={GOGC: 50}"),
     refused("encryption in one step", FIRST, says="first set encryption.prepare: true"),
-    on_plane("encryption is prepared", FIRST, PREPARE, says="identity comes first"),
+    on_plane("encryption is prepared", FIRST, PREPARE, says="lists the provider identity first"),
     on_plane("encryption is finished", SECOND, FINISH, given=PREPARED, says="in the second of two rollouts"),
     refused("a new key in one step", SECOND, given=ENCRYPTED, says="the present key comes first"),
     on_plane("a new key is prepared", SECOND, PREPARE, given=ENCRYPTED, says="in the first of two rollouts"),

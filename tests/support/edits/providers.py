@@ -39,7 +39,13 @@ EDITS = [
         says="backend.docker.customImage",
         given=Step(("nodes.batch.machine.image=example.com/node:1",)),
     ),
-    Edit("docker: control plane's zones", "safe", 0, ("nodes.control-plane.zones=[a, b]",), says="stay in the zones"),
+    Edit(
+        "docker: control plane's zones",
+        "safe",
+        0,
+        ("nodes.control-plane.zones=[a, b]",),
+        says="stay in their present zones",
+    ),
     edit("aws", "tags", "safe", "provider.spec.additionalTags={team: a}", says="additionalTags.team"),
     edit("aws", "control plane scaled up", "safe", "nodes.control-plane.replicas=5", machines=2),
     edit("aws", "default scheme written out", "safe", "provider.spec.controlPlaneLoadBalancer.scheme=internet-facing"),
@@ -55,7 +61,13 @@ EDITS = [
         "safe",
         "nodeDefaults.machine.spec.instanceMetadataOptions.instanceMetadataTags=disabled",
     ),
-    edit("aws", "key for later machines", "safe", "provider.sshKeyName=ops", says="for later machines only"),
+    edit(
+        "aws",
+        "key for later machines",
+        "safe",
+        "provider.sshKeyName=ops",
+        says="only machines created later get the change",
+    ),
     edit(
         "aws",
         "who may reach the API server",
@@ -104,7 +116,7 @@ EDITS = [
         "control-plane zone added",
         "safe",
         zones("a", "b", "c"),
-        says="stay in the zones",
+        says="stay in their present zones",
         given=Step((zones("a"),)),
     ),
     edit(
