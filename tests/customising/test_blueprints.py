@@ -70,7 +70,7 @@ def test_a_provider_needs_no_python(new, tmp_path):
     own.write("node.yaml.j2", "kubeletArgs: {cloud-provider: external}")
     flags = ["--blueprint", tmp_path / "ours", "--provider", "acme"]
     assert (
-        "provider.site: this is required\n  for example, site: oslo"
+        "provider.site: this is required\n  For example, write site: oslo"
         in run("new-cluster", "demo", *flags, code=2).stderr
     )
 

@@ -80,7 +80,7 @@ def test_features_apply_in_the_order_of_their_names(new):
 
 def test_a_repeated_flag_is_kept_for_the_check_that_refuses_it(new):
     repo = feature(new(SETTINGS), "audit", AUDIT.replace("audit-log-maxage", "audit-log-path"))
-    assert repo.error().endswith("the flag audit-log-path is set twice")
+    assert repo.error().endswith("the flag audit-log-path is set twice\n  Set the flag only once.")
 
 
 def test_a_feature_that_gives_nothing_changes_nothing(new):
@@ -104,8 +104,11 @@ def test_a_bundled_feature_is_replaced_by_either_of_its_paths(new):
     ("setup", "message"),
     [
         ("- a", "this template must give a map"),
-        ("clusterConfiguration:\n  apiServer:\n    extraArgs: {v: a}", "extraArgs: expected a list, found a map"),
-        ("preKubeadmCommands: a", "preKubeadmCommands: expected a list, found a single value"),
+        (
+            "clusterConfiguration:\n  apiServer:\n    extraArgs: {v: a}",
+            "extraArgs: this key must be a list, but is a map",
+        ),
+        ("preKubeadmCommands: a", "preKubeadmCommands: this key must be a list, but is a single value"),
     ],
 )
 def test_a_setup_of_the_wrong_shape_is_refused(new, setup, message):
@@ -114,4 +117,4 @@ def test_a_setup_of_the_wrong_shape_is_refused(new, setup, message):
 
 def test_a_setup_with_no_template_to_join_is_refused(new):
     repo = feature(new(), "a", "preKubeadmCommands: [a]").write("blueprint/management/10-kubeadm.yaml.j2", "")
-    assert "gives no KubeadmConfigTemplate called pool-general to add this setup to" in repo.error()
+    assert "renders no KubeadmConfigTemplate called pool-general to add this setup to" in repo.error()

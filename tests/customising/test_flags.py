@@ -54,10 +54,10 @@ def test_a_pod_sees_what_kubeadm_mounts_into_it_and_no_other_pods_files(new, way
 
 def test_a_flag_that_drops_part_of_kubeadms_list_is_pointed_out(new):
     repo = new().set("controlPlane.apiServer.extraArgs.enable-admission-plugins=AlwaysPullImages")
-    said = repo.run("render").stderr.rpartition("  to accept this, add ")[0]
+    said = repo.run("render").stderr.rpartition("  To accept this warning, add ")[0]
     assert said.partition(": controlPlane.apiServer.extraArgs.")[2] == (
         "enable-admission-plugins: this replaces kubeadm's list, and without NodeRestriction a kubelet can change "
-        "any node and pod\n  add NodeRestriction\n"
+        "any node and pod\n  Add NodeRestriction to the flag's list.\n"
     )
     assert "NodeRestriction" not in str(containers(repo)["kube-apiserver"]["command"])
 

@@ -53,7 +53,7 @@ STOPS = [
     (OIDC | {"oidc-username-claim": ""}, POLICY, "is empty"),
     (OIDC | {"oidc-required-claim": "hd"}, POLICY, "has no value"),
     (OIDC | {"service-account-issuer": OIDC["oidc-issuer-url"]}, POLICY, "is also the service-account-issuer"),
-    (OIDC | {"authentication-config": FILE}, POLICY, "beside authentication-config"),
+    (OIDC | {"authentication-config": FILE}, POLICY, "cannot be combined with authentication-config"),
     ({"authorization-mode": "Node,RBAC,Webhook"}, POLICY, "needs authorization-webhook-config-file"),
     ({"authorization-mode": "Node,RBAC,abac"}, POLICY, "not an authorization mode"),
     (AUDIT, "{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Metadata}]}", "read as JSON"),
@@ -109,9 +109,12 @@ def test_what_works_passes(said):
         (AUDIT | {"audit-log-path": "/etc/kubernetes/pki/a.log"}, "cluster.yaml.*can only read"),
         ({"audit-log-path": "-"}, "warning: .*no audit policy"),
         ({"audit-policy-file": FILE}, "warning: .*nowhere to write"),
-        ({"service-account-issuer": ["https://a.example", "https://b.example"]}, "cluster.yaml.*as one service-acc"),
-        ({"service-account-key-file": f"{FILE},{FILE}"}, "cluster.yaml.*as one service-account-key-file"),
-        (OIDC | {"oidc-client-id": ["a", "b"]}, "cluster.yaml.*as one value"),
+        (
+            {"service-account-issuer": ["https://a.example", "https://b.example"]},
+            "cluster.yaml.*as one value of service-acc",
+        ),
+        ({"service-account-key-file": f"{FILE},{FILE}"}, "cluster.yaml.*as one value of service-account-key-file"),
+        (OIDC | {"oidc-client-id": ["a", "b"]}, "cluster.yaml.*as one value\n"),
     ],
 )
 def test_what_would_do_something_else(said, flags, expected):

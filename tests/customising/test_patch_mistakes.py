@@ -31,19 +31,19 @@ def patch(repo, kind, text):
 
 def test_a_wrong_shape_is_refused_with_its_field(new):
     repo = new()
-    as_a_list = "expected a list, found a map\n  write a list of name and value"
+    as_a_list = "expected a list, found a map\n  Write a list of items with a name and a value"
     for kind, text, says in [
         (PLANE, in_kubeadm("clusterConfiguration: {apiServer: {extraArgs: {v: '3'}}}"), f"apiServer.extraArgs: {as_a_list}"),
         (PLANE, in_kubeadm("clusterConfiguration: {etcd: {local: {extraArgs: {a: b}}}}"), f"local.extraArgs: {as_a_list}"),
-        (PLANE, in_kubeadm("clusterConfiguration: {apiServer: {extraArgs: [--v=3]}}"), "merges by name, and an item has none"),
+        (PLANE, in_kubeadm("clusterConfiguration: {apiServer: {extraArgs: [--v=3]}}"), "merges by name, but an item has no name"),
         (PLANE, in_kubeadm("postKubeadmCommands: {a: b}, preKubeadmCommands: date"), "expected a list, found text"),
-        (PLANE, f"[{{op: add, path: {KUBEADM}/clusterConfiguration/apiServer/extraArgs/v, value: '3'}}]", "this is a list, so it has no key v"),
-        (PLANE, in_pod("rolloutStrategy: {type: RollingUpdate}"), "is v1beta2\n  use rollout.strategy"),
-        ("ClusterClass", "[{op: add, path: /spec/controlPlane/machineHealthCheck/maxUnhealthy, value: 1}]", "use healthCheck"),
+        (PLANE, f"[{{op: add, path: {KUBEADM}/clusterConfiguration/apiServer/extraArgs/v, value: '3'}}]", "this field is a list, so it has no key v"),
+        (PLANE, in_pod("rolloutStrategy: {type: RollingUpdate}"), "is v1beta2\n  Use rollout.strategy"),
+        ("ClusterClass", "[{op: add, path: /spec/controlPlane/machineHealthCheck/maxUnhealthy, value: 1}]", "Use healthCheck"),
         ("Cluster", "spec: {topology: {controlPlane: {replicas: '3'}}}", "expected a number, found text"),
         ("Deployment", in_pod("hostNetwork: 'true'"), "spec.hostNetwork: expected true or false, found text"),
         ("Deployment", in_pod("containers: [{name: prometheus, env: {A: b}}]"), f"containers.env: {as_a_list}"),
-        ("Deployment", in_pod("containers: [{image: a}]"), "merges by name, and an item has none"),
+        ("Deployment", in_pod("containers: [{image: a}]"), "merges by name, but an item has no name"),
         ("Deployment", in_pod("tolerations: [{key: a, $patch: delete}]"), "Kustomize does not act on $patch here"),
     ]:  # fmt: skip
         message = patch(repo, kind, text).error()
@@ -53,7 +53,7 @@ def test_a_wrong_shape_is_refused_with_its_field(new):
 def test_in_a_file_the_message_is_at_the_line_of_the_field(new):
     text = "kind: Cluster\nmetadata: {name: demo}\nspec:\n  topology:\n    class: mine\n"
     repo = new().write("patches/a.yaml", text).patch("patches: [path: a.yaml]")
-    assert repo.error().startswith("patches/a.yaml:5:5: topology.class: this is a field of Cluster API's v1beta1")
+    assert repo.error().startswith("patches/a.yaml:5:5: topology.class: this field belongs to Cluster API's v1beta1")
 
 
 def test_the_moved_fields_are_in_v1beta1_and_not_in_v1beta2(crds):
@@ -72,9 +72,9 @@ def test_the_moved_fields_are_in_v1beta1_and_not_in_v1beta2(crds):
 def test_a_suffix_needs_a_tag_and_the_images_field(new):
     pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: web}]}}"
     repo = new().write("resources/workload/a.yaml", pod)
-    assert "has web with no tag" in repo.patch("images: [{name: web, tagSuffix: -slim}]").error()
+    assert "uses the image web with no tag" in repo.patch("images: [{name: web, tagSuffix: -slim}]").error()
     repo.write("patches/t.yaml", "{apiVersion: builtin, kind: ImageTagTransformer, imageTag: {tagSuffix: -slim}}")
-    assert "imageTag.tagSuffix: Kustomize would add this twice" in repo.patch("transformers: [t.yaml]").error()
+    assert "imageTag.tagSuffix: Kustomize would add this suffix twice" in repo.patch("transformers: [t.yaml]").error()
 
 
 def test_a_list_that_is_replaced_says_what_it_loses(new):

@@ -44,7 +44,7 @@ def in_effect(repo):
 def test_vendor_copies_and_pins_and_a_render_then_needs_no_network(new, standards):
     repo = new(commit=True)
     run("set", *standards.settings(), "--dir", repo.root)
-    assert "run: gitops-gen vendor" in repo.error()
+    assert "Run: gitops-gen vendor" in repo.error()
     repo.run("vendor")
     assert in_effect(repo) == ("50", "v1.0.0")
     assert {pin["commit"] for pin in repo.load("gitops-gen.lock")["sources"].values()} == {
@@ -87,13 +87,13 @@ def test_an_edited_copy_is_refused_and_restored_and_a_moved_tag_is_noticed(new, 
 @pytest.mark.parametrize(
     ("change", "code", "words"),
     [
-        ({"ref": "v1.0.1"}, 2, "did you mean v1.0.0"),
-        ({"ref": "--upload-pack=x"}, 2, "expected the name of a tag"),
+        ({"ref": "v1.0.1"}, 2, "Did you mean v1.0.0"),
+        ({"ref": "--upload-pack=x"}, 2, "must be the name of a tag"),
         ({"ref": None}, 2, "ref"),
         ({"path": "overlays/none"}, 2, "does not exist"),
         ({"path": "blueprint"}, 2, "has no settings.yaml"),
-        ({"path": "../up"}, 2, "expected a folder inside"),
-        ({"git": "--upload-pack=x"}, 2, "expected the URL"),
+        ({"path": "../up"}, 2, "must be a folder inside"),
+        ({"git": "--upload-pack=x"}, 2, "must be the URL"),
         ({"git": "https://user:marmalade@git.example.com/a.git"}, 2, "holds a credential"),
         ({"git": "file:///nowhere/at/all"}, 3, "cannot read file:///nowhere/at/all"),
     ],

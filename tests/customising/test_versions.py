@@ -34,7 +34,8 @@ def test_each_table_has_exactly_the_supported_minors():
 
 def test_the_schema_and_the_starter_name_the_supported_minors():
     schema = (paths.BLUEPRINTS / "schema/cluster.yaml").read_text()
-    assert f"version(default='{DEFAULT_KUBERNETES}', description='{MINORS[0]} to {MINORS[-1]};" in schema
+    described = f"The version of Kubernetes, from {MINORS[0]} to {MINORS[-1]}."
+    assert f"version(default='{DEFAULT_KUBERNETES}', description='{described}" in schema
     assert f"kubernetesVersion: {DEFAULT_KUBERNETES}\n" in (paths.BLUEPRINTS / "starter.yaml").read_text()
 
 
@@ -60,10 +61,10 @@ def test_an_unknown_minor_asks_for_the_keys_that_set_the_tag(new, provider):
     image = "cluster-autoscaler" if provider == "docker" else f"{provider}-cloud-controller"
     assert repo.error() == (
         f"cluster.yaml:{line}:1: kubernetesVersion: no tag of the image {image} is known for Kubernetes 1.99\n"
-        f'  set {" and ".join(keys)}, or add "1.99" to images.{image} in blueprint/versions.yaml'
+        f'  Set {" and ".join(keys)}, or add "1.99" to images.{image} in blueprint/versions.yaml.'
     )
     for number, key in enumerate(keys):
-        assert f"set {key}" in repo.error()
+        assert f"Set {key}" in repo.error()
         repo.set(f"{key}=chosen-{number}")
     output = rendered(repo.render())
     assert [output.count(f"chosen-{number}") for number in range(len(keys))] == [1] * len(keys)
@@ -93,6 +94,6 @@ def test_an_own_file_adds_a_minor_and_changes_entries_and_keeps_the_rest(new):
 
 def test_mistakes_in_an_own_blueprint_are_reported_at_their_line(new):
     repo = new().write("blueprint/versions.yaml", "images:\n  tas: [a]")
-    assert repo.error() == "blueprint/versions.yaml:2:3: images.tas: expected a version"
+    assert repo.error() == "blueprint/versions.yaml:2:3: images.tas: the value must be a version"
     repo.write("blueprint/versions.yaml", "").write("blueprint/addons/a/addon.yaml.j2", "a: {{ versions.chart('a') }}")
     assert repo.error() == "blueprint/addons/a/addon.yaml.j2:1: versions.yaml has no charts.a"

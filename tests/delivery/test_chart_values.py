@@ -89,7 +89,7 @@ def test_a_chart_with_values_from_a_secret_is_not_vendored(new):
         repo = new(f"gitops: {{engine: flux}}\naddons: {{web: {{chart: web, repo: '{server.url}', version: 1.0.0}}}}")
         repo.run("vendor")
         repo.set("addons.web.valuesFrom=[{secret: {name: web}}]")
-        assert "The chart of web stays a reference" in repo.run("vendor").stdout
+        assert "The chart of web is not vendored, because Flux reads its valuesFrom." in repo.run("vendor").stdout
     assert not (repo.root / "charts/web").exists()
     assert repo.one("HelmRelease", "web")["spec"]["valuesFrom"]
     assert "cannot be vendored" in repo.error("vendor", "--only", "web")

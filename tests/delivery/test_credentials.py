@@ -102,7 +102,7 @@ def test_an_encryption_key_is_refused_at_its_own_line(tmp_path):
     nodes = f"nodes:\n- role: control-plane\n  files:\n  - path: /etc/a.yaml\n    content: |\n{content}"
     Repo(tmp_path).write("in.yaml", HEAD + nodes)
     said = run("new-cluster", "--config", tmp_path / "in.yaml", "--output", tmp_path / "out", code=2).stderr
-    assert "in.yaml:15:23: nodes[0].files[0].content: this would put an encryption key in git" in said
+    assert "in.yaml:15:23: nodes[0].files[0].content: this value would put an encryption key in git" in said
     assert ("secret: {name, key}" in said, AES in said, (tmp_path / "out").exists()) == (True, False, False)
 
 
@@ -129,7 +129,7 @@ SECRET = "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: ma
     ],
 )
 def test_any_setting_is_searched(new, settings, key):
-    assert f"{key}: this would put " in new("").set(*settings).error()
+    assert f"{key}: this value would put " in new("").set(*settings).error()
 
 
 def config_map(text):
@@ -140,8 +140,8 @@ def config_map(text):
 def test_an_object_may_be_allowed_but_never_with_a_key(new, delivery):
     repo = new(f"gitops: {{delivery: {delivery}}}").write("resources/workload/a.yaml", config_map(KUBECONFIG))
     said = repo.error()
-    assert said.count("this would put") == 1
-    assert "ConfigMap default/a: this would put a password or token in git" in said
+    assert said.count("would put") == 1
+    assert "ConfigMap default/a: this value would put a password or token in git" in said
     assert "add default/a to secrets.allow" in said
     assert repo.set("secrets.allow=[default/a]").run("render").stderr == ""
     assert "an encryption key" in repo.write("resources/workload/a.yaml", config_map(ENCRYPTION)).error()
@@ -159,19 +159,21 @@ def test_a_comment_and_a_charts_unused_value_are_searched_but_not_its_examples(n
     repo = new("").write("web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}").set("addons.web.chart=./web")
     repo.write("web/templates/a.yaml", config_map("a")).write("web/README.md", TOKEN)
     assert repo.write("web/values.yaml", f"# token: {TOKEN}\na: b\n").run("render").stderr == ""
-    assert repo.write("web/values.yaml", f"token: {TOKEN}\n").error().startswith("web/values.yaml:1:8: this would")
+    assert (
+        repo.write("web/values.yaml", f"token: {TOKEN}\n").error().startswith("web/values.yaml:1:8: this value would")
+    )
     repo.write("web/values.yaml", "").write("cluster.yaml", f"{repo.read('cluster.yaml')}# was: {TOKEN}\n")
-    assert "this would put a token in git" in repo.error()
+    assert "this value would put a token in git" in repo.error()
 
 
 def test_new_cluster_copies_no_credential_with_a_folder(tmp_path):
     source = Repo(tmp_path).write("team/settings.yaml", "{}").write("team/admin.conf", KUBECONFIG)
     source.write("in.yaml", f"{HEAD}overlays: [./team]\n")
     said = run("new-cluster", "--config", tmp_path / "in.yaml", "--output", tmp_path / "out", code=2).stderr
-    assert said.startswith("team/admin.conf:6:12: this would put a password or token in git")
+    assert said.startswith("team/admin.conf:6:12: this value would put a password or token in git")
 
 
 def test_a_name_alone_gives_a_warning(new):
     said = new("").set(FAR % "{adminPassword: made-up}").run("render").stderr
-    assert said.count("warning") == 1
+    assert said.count("warning: ") == 1
     assert "addons.far.values.adminPassword: this looks like a password, and git would keep it" in said

@@ -44,7 +44,7 @@ def test_the_login_of_helm_repo_add_is_used_and_never_printed(new, server, helm,
     server.login = f"{USER}:{PASSWORD}"
     repo = with_web(new, server.url)
     for command in ("vendor", "outdated"):
-        assert f"sign in with: helm repo add NAME {server.url} --username USER" in repo.error(command, code=3)
+        assert f"Sign in with: helm repo add NAME {server.url} --username USER" in repo.error(command, code=3)
 
     helm("repo", "add", "corp", f"{server.url}/", "--username", USER, "--password-stdin")
     cached = tree(tmp_path / "HELM_CACHE_HOME/repository")
@@ -76,7 +76,7 @@ def test_the_login_of_a_real_registry_is_used(new, rig, helm, tmp_path):
     helm("registry", "logout", host)
     repo = with_web(new, f"oci://{host}/charts")
     for command in ("vendor", "outdated"):
-        assert f"sign in with: helm registry login {host}" in repo.error(command, code=3)
+        assert f"Sign in with: helm registry login {host}" in repo.error(command, code=3)
 
     helm(*login)
     assert latest(repo) == {"web": "1.10.0"}
@@ -90,15 +90,15 @@ def test_a_repository_that_does_not_answer_leaves_nothing_half_written(new, serv
     silent = f"{scheme}://127.0.0.1:{free_port()}/charts"
     repo = with_web(new, server.url, f"addons.zoo={{chart: zoo, repo: '{silent}', version: 1.0.0}}")
     said = repo.error("vendor", code=3)
-    assert f"addons.zoo: cannot pull zoo 1.0.0 from {silent}" in said
-    assert said.endswith("check the address, the network and Helm's login")
+    assert f"addons.zoo: Helm cannot pull zoo 1.0.0 from {silent}" in said
+    assert said.endswith("Check the repository's address, the network and Helm's login.")
     assert latest(repo, code=3) == {"web": "1.10.0", "zoo": None}
 
     repo.run("vendor", "--only", "web")
     assert list(repo.load("gitops-gen.lock")["charts"].keys() & {"web", "zoo"}) == ["web"]
     repo.set("addons.web.version=1.9.0").run("vendor", "--update")
     assert repo.load("charts/web/Chart.yaml")["version"] == "1.9.0"
-    assert "choose from: web, zoo" in repo.error("vendor", "--only", "wbe")
+    assert "Choose from: web, zoo" in repo.error("vendor", "--only", "wbe")
 
 
 @pytest.mark.parametrize("kind", ["url", "oci"])

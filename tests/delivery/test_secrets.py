@@ -56,7 +56,7 @@ def test_a_private_key_stops_the_render(new, key, disguise):
     }
     repo = new("gitops: {delivery: crs}").write("resources/workload/a.yaml", yamlio.dump(config_map))
     assert (
-        "resources/workload/a.yaml:1:1: ConfigMap default/a: this would put a private key in git\n  name a Secret"
+        "resources/workload/a.yaml:1:1: ConfigMap default/a: this object would put a private key in git\n  Name a Secret"
         in repo.error()
     )
 
@@ -106,4 +106,4 @@ def test_a_sops_file_changes_only_its_line_ends_and_flux_decrypts_it(new):
         if "decryption" in k["spec"]
     }
     assert decrypting == {"resources": {"provider": "sops", "secretRef": {"name": "age"}}}
-    assert "Secret default/login: it is encrypted" in repo.json("validate")["unchecked"]
+    assert "Secret default/login: the object is encrypted" in repo.json("validate")["unchecked"]

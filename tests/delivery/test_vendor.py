@@ -55,7 +55,7 @@ def test_an_edited_chart_fails_its_digest_and_can_be_restored(new, server):
         .error()
         .startswith("charts/web: this chart does not match its digest in the lock\n")
     )
-    assert "charts/web/values.yaml: edited by hand" in repo.error("vendor", code=1)
+    assert "charts/web/values.yaml: this file was edited by hand" in repo.error("vendor", code=1)
     repo.run("vendor", "--force")
     assert tree(repo.root / "charts") == before
 
@@ -64,7 +64,7 @@ def test_a_file_added_to_a_vendored_chart_is_named(new, server):
     repo = with_web(new, server.url)
     repo.run("vendor")
     repo.write("charts/web/templates/mine.yaml", "a: b")
-    assert "charts/web/templates/mine.yaml: this is not part of the chart" in repo.error("vendor", "--force")
+    assert "charts/web/templates/mine.yaml: this file is not part of the chart" in repo.error("vendor", "--force")
 
 
 def test_a_version_that_was_published_again_is_refused(new, server):
@@ -72,7 +72,7 @@ def test_a_version_that_was_published_again_is_refused(new, server):
     repo.run("vendor")
     server.charts["1.0.0"]["values.yaml"] = "size: 666\n"
     (repo.root / "charts/web/values.yaml").unlink()
-    assert f"addons.web: {server.url} now serves other files as web 1.0.0 than the lock's digest" in repo.error(
+    assert f"addons.web: the chart web 1.0.0 at {server.url} no longer matches the digest in the lock" in repo.error(
         "vendor", "--force", code=1
     )
 
@@ -82,7 +82,7 @@ def test_a_missing_version_and_an_unreachable_repository(new, server):
     assert f"addons.web: {server.url} has no chart web of version 7.0.0" in repo.error("vendor")
     server.shutdown()
     server.server_close()
-    assert f"addons.web: cannot pull web 7.0.0 from {server.url}\n  Helm says:" in repo.error("vendor", code=3)
+    assert f"addons.web: Helm cannot pull web 7.0.0 from {server.url}\n  Helm says:" in repo.error("vendor", code=3)
 
 
 def test_an_archive_cannot_write_outside_its_folder(new, server):

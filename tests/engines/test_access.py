@@ -20,7 +20,8 @@ def test_without_cross_namespace_refs_the_clusters_namespace_gets_a_source(new, 
 
     assert (plan["level"], plan["leftBehind"]) == ("safe", [])
     assert plan["notes"] == [
-        "before the merge, create the Secret demo/key on the management cluster: Flux clones this repository with it"
+        "Before the merge, create the Secret demo/key on the management cluster: "
+        "Flux uses the Secret to clone this repository."
     ]
     assert sources(repo.render()) == {("flux-system", "flux-system"), ("demo", "demo")}
     second = repo.one("GitRepository", folder="gitops/addons")

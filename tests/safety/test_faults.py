@@ -108,7 +108,7 @@ def test_a_disk_that_is_really_full_or_read_only(new, tmp_path):
     repo = new(folder="small/demo").set(*CHANGE)
     with pytest.raises(OSError, match="No space"):
         (small / "ballast").write_bytes(bytes(2 << 20))
-    assert "No space left on device\n  nothing was changed" in repo.error(code=3)
+    assert "No space left on device\n  Nothing was changed" in repo.error(code=3)
     (small / "ballast").unlink()
     subprocess.run(["mount", "-o", "remount,ro", small], check=True)
     assert "Read-only file system" in repo.error(code=3)

@@ -24,7 +24,9 @@ def grow(folder):
 @pytest.mark.isolated
 def test_a_new_repository(small):
     arguments = ["new-cluster", "demo", "--output", small / "demo"]
-    assert run(*arguments, code=3).stderr.startswith(f"cannot write to {small}/demo: {FULL}\n  nothing was changed")
+    assert run(*arguments, code=3).stderr.startswith(
+        f"gitops-gen cannot write to {small}/demo: {FULL}\n  Nothing was changed"
+    )
     assert not list(small.iterdir())
     grow(small)
     run(*arguments)
@@ -37,7 +39,8 @@ def test_a_fleet_with_a_new_folder_and_a_fresh_clone(small, tmp_path):
     arguments = ["fleet", "render", tmp_path / "fleet.yaml", "--output"]
     git(small, "init", "--quiet", "--template=", "b")
     said = run(*arguments, small, code=3).stderr
-    assert all(f"{name}: cannot write to {small}/{name}: {FULL}" in said for name in "ab")
+    assert f"a: gitops-gen cannot write to {small}/a: {FULL}" in said
+    assert f"b: cannot write to {small}/b: {FULL}" in said
     grow(small)
     run(*arguments, small)
     run(*arguments, tmp_path / "roomy")
@@ -49,7 +52,7 @@ def test_the_temporary_folder(small, tmp_path):
     arguments = [*EXECUTABLE, "new-cluster", "demo", "--output", tmp_path / "demo"]
     environment = os.environ | {"TMPDIR": str(small)}
     done = subprocess.run(arguments, env=environment, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stderr.splitlines()[0]) == (3, f"cannot write to {small}: {FULL}")
+    assert (done.returncode, done.stderr.splitlines()[0]) == (3, f"gitops-gen cannot write to {small}: {FULL}")
     assert "TMPDIR" in done.stderr
 
 
@@ -60,4 +63,4 @@ def test_the_output(small, new):
     with (small / "out").open("w") as stream:
         arguments = [*EXECUTABLE, "show", "config", repo.root]
         done = subprocess.run(arguments, stdout=stream, stderr=subprocess.PIPE, text=True, check=False)
-    assert (done.returncode, done.stderr) == (3, f"cannot write the output: {FULL}\n")
+    assert (done.returncode, done.stderr) == (3, f"gitops-gen cannot write the output: {FULL}\n")

@@ -51,8 +51,8 @@ def test_an_ignored_output_or_input_is_named_with_its_rule(new, command, crds):
     repo.write("resources/workload/notes.yaml", MAP).render()
     said = repo.run(*command).output
     assert "rendered/workload/resources/configmap-notes.yaml: git ignores this file and 1 other" in said
-    assert "the rule is *notes* at .git/info/exclude:2" in said
-    assert "it also matches resources/workload/notes.yaml" in said
+    assert "The ignore rule is *notes* at .git/info/exclude:2" in said
+    assert "The rule also matches resources/workload/notes.yaml" in said
     git(repo.root, "add", "--force", ".")
     assert "git ignores" not in repo.run(*command).output
 

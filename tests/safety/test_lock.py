@@ -103,7 +103,8 @@ def test_a_newer_format_is_refused_even_with_force(new):
     repo.write(LOCK, repo.read(LOCK).replace("format: 1", "format: 2"))
     assert (
         repo.error("render", "--force")
-        == "gitops-gen.lock: this gitops-gen reads lock format 1, and the lock has format 2\n  upgrade gitops-gen"
+        == "gitops-gen.lock: the lock has format 2, but this version of gitops-gen reads only format 1\n"
+        "  Upgrade gitops-gen."
     )
 
 

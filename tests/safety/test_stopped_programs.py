@@ -88,7 +88,7 @@ def test_a_broken_program_is_a_fault_of_the_environment(new, tmp_path, monkeypat
 def test_a_bundled_chart_never_renders_to_nothing(new, tmp_path, monkeypatch):
     repo = new()
     monkeypatch.setenv("GITOPS_GEN_HELM", script(tmp_path / "helm", "echo"))
-    assert "helm gave no objects for the bundled chart" in repo.error(code=3)
+    assert "helm rendered no objects for the bundled chart" in repo.error(code=3)
 
 
 def test_a_chart_of_the_users_may(new):
