@@ -52,6 +52,21 @@ def test_without_a_terminal_it_prints_a_file_to_fill_in(tmp_path, provider):
     assert Repo(tmp_path / "p").load("cluster.yaml")["gitops"]["repoURL"] == URL
 
 
+def test_the_file_to_fill_in_asks_for_the_address_that_an_engine_needs():
+    forms = [run("new-cluster", "p", "--provider=aws", f"--engine={one}", code=2).stdout for one in ("flux", "none")]
+    assert ["\n  repoURL:  # For example" in form for form in forms] == [True, False]
+
+
+def test_the_shell_completes_a_provider():
+    env = {
+        "_GITOPS_GEN_COMPLETE": "bash_complete",
+        "COMP_WORDS": "gitops-gen new-cluster --provider a",
+        "COMP_CWORD": "3",
+    }
+    done = subprocess.run(EXECUTABLE, env=os.environ | env, capture_output=True, text=True)
+    assert done.stdout.split() == ["plain,aws", "plain,azure"]
+
+
 def test_the_starter_stays_tidy(tmp_path):
     run("new-cluster", "p", "--repo-url", URL, "--engine=flux", "--set=network.cni=calico", "--set=overlays=[ha]")
     text = Repo(tmp_path / "p").read("cluster.yaml")

@@ -27,7 +27,7 @@ def machines(api):
 
 def fail_an_upgrade(api, repo):
     """Return the commands that delete the Machine which never joins."""
-    api.infrastructure.may_boot = lambda machine: rolling.image_of(api, machine) != WRONG
+    api.infrastructure.may_boot = lambda machine: rolling.image_of(api.infrastructure.management, machine) != WRONG
     repo.set("kubernetesVersion=v1.35.5", f"nodeDefaults.machine.image={WRONG}").render().commit()
     rolling.apply(api, repo)
     (stuck,) = api.rig.wait_for(
@@ -51,7 +51,7 @@ def test_a_failed_upgrade_is_fixed_forward(api, new):
         rolling.apply(api, repo.set("nodeDefaults.machine.image=example.com/node:v1.35.5").render())
     api.management.shell(delete_the_machine, repo.root)
     rolling.wait_for_sync(api, repo)
-    found = [(machine["spec"]["version"], rolling.image_of(api, machine)) for machine in machines(api)]
+    found = [(machine["spec"]["version"], rolling.image_of(api.management, machine)) for machine in machines(api)]
     assert found == [("v1.35.5", "example.com/node:v1.35.5")] * 2
 
 
@@ -76,7 +76,7 @@ def clusterctl(api, heading, folder):
     """`clusterctl init` would have given the CRDs this label, by which `clusterctl move` finds the objects."""
     label = "kubectl get crd --output name | xargs -I % kubectl label --overwrite % clusterctl.cluster.x-k8s.io="
     env = f"export CLUSTERCTL_DISABLE_VERSIONCHECK=true PATH=$PATH:{shlex.quote(str(controller('clusterctl').parent))}"
-    api.management.shell(f"{label}\n{env}\n{script_in(LOST, heading)}", folder)
+    api.management.shell(f"{label}\n{env}\nBACKUP=backup\n{script_in(LOST, heading)}", folder)
 
 
 def test_a_new_management_cluster_takes_the_machines_over(api, new, crds, tmp_path):
@@ -97,6 +97,7 @@ def test_a_new_management_cluster_takes_the_machines_over(api, new, crds, tmp_pa
             assert [change for change in plan["changes"] if change["level"] != "safe"] == []
             rolling.apply(second, repo)
             rolling.wait_for_sync(second, repo)
+            second.management.shell(script_in(LOST, "Give git the fields back"), repo.root)
             assert second.machines("demo") == api.machines("demo")
             rolling.apply(second, repo.set("nodes.general.replicas=2").render())
             rolling.wait_for_sync(second, repo)

@@ -29,7 +29,8 @@ def test_every_missing_setting_is_named_once_and_its_example_works(provider, tmp
         *(f"provider.{key}" for key in settings),
         *(f"nodeDefaults.machine.{key}" for key in machine),
     ]
-    assert len(said.splitlines()) == 2 * len(asked)
+    assert len(said.splitlines()) == 2 * len(asked) + 2
+    assert "with these keys left empty is on standard output" in said
     assert not (tmp_path / "x").exists()
     run(*command, *(f"--set={key}={example}" for key, example in asked))
 
@@ -53,8 +54,8 @@ def test_a_terminal_is_asked_and_asked_again_after_a_wrong_answer(tmp_path):
         ("[docker]: ", "aws"),
         ("[argocd]: ", ""),
         ("Repository URL (empty for later): ", URL),
-        ("provider.region (for example, region: eu-west-1): ", "Ireland"),
-        ("nodeDefaults.machine.instanceType (for example, instanceType: m6i.large): ", "t3.large"),
+        ("provider.region (for example: eu-west-1): ", "Ireland"),
+        ("nodeDefaults.machine.instanceType (for example: m6i.large): ", "t3.large"),
         ("Ireland does not have the expected form\r\nprovider.region (for example: eu-west-1): ", "eu-west-2"),
         ("Next steps:", ""),
     ]

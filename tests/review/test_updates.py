@@ -280,7 +280,7 @@ def test_verify_has_the_api_server_judge_the_update(repo):
     assert problem["message"].startswith(
         'the API server refuses the update from HEAD: ConfigMap "tariff" is invalid: data'
     )
-    assert problem["hint"].endswith("To go ahead, add recreate:ConfigMap/tariff to review.accept.")
+    assert problem["hint"].endswith("To make this change anyway, add recreate:ConfigMap/tariff to review.accept.")
     assert (warning["key"], warning["message"][-18:]) == ("Job default/known", "field is immutable")
     assert (report["unchecked"], report["checked"]) == ([], len(repo.objects()))
 

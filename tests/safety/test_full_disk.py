@@ -40,7 +40,7 @@ def test_a_fleet_with_a_new_folder_and_a_fresh_clone(small, tmp_path):
     git(small, "init", "--quiet", "--template=", "b")
     said = run(*arguments, small, code=3).stderr
     assert f"a: gitops-gen cannot write to {small}/a: {FULL}" in said
-    assert f"b: cannot write to {small}/b: {FULL}" in said
+    assert f"b: gitops-gen cannot write to {small}/b: {FULL}" in said
     grow(small)
     run(*arguments, small)
     run(*arguments, tmp_path / "roomy")

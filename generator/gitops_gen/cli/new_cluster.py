@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import click
 from gitops_gen import scaffold
 from gitops_gen.cli import questions
 from gitops_gen.cli.common import warn
+from gitops_gen.engines import ENGINES
 from gitops_gen.errors import InputError, Problem
 from gitops_gen.model.layout import BOOTSTRAP, INSTALL_SCRIPT, RENDERED
 from gitops_gen.spec.layers.settings import Setting
@@ -30,6 +32,11 @@ _FILL_IN = "Save that file, fill the keys in, and run: gitops-gen new-cluster --
 _path = click.Path(path_type=Path)
 
 
+def _completing(names: Callable[[], Iterable[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Return a shell completer. These options are no `click.Choice`, because an own blueprint can add a provider."""
+    return lambda _context, _option, start: [name for name in names() if name.startswith(start)]
+
+
 @click.command("new-cluster")
 @click.argument("name", required=False)
 @click.option("--config", type=_path, metavar="FILE", help="Start from this cluster.yaml instead of the starter.")
@@ -37,9 +44,15 @@ _path = click.Path(path_type=Path)
 @click.option(
     "--provider",
     metavar="P",
+    shell_complete=_completing(questions.providers),
     help="Use this provider: docker (default), aws, gcp, azure, vsphere, openstack, metal3 or existing.",
 )
-@click.option("--engine", metavar="E", help="Apply the repository with argocd (default), flux or none.")
+@click.option(
+    "--engine",
+    metavar="E",
+    shell_complete=_completing(ENGINES.keys),
+    help="Apply the repository with argocd (default), flux or none.",
+)
 @click.option("--delivery", metavar="D", help="Deliver the add-ons by sync (default with an engine), crs or helm.")
 @click.option("--repo-url", metavar="URL", help="The engine clones the repository from this address.")
 @click.option("--kubernetes-version", metavar="V", help="Run this version of Kubernetes, such as v1.34.3.")

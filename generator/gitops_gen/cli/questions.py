@@ -13,7 +13,7 @@ from gitops_gen.engines import ENGINES
 from gitops_gen.engines.argocd import ArgoCd
 from gitops_gen.errors import MissingKey, Problem
 from gitops_gen.scaffold import inputs
-from gitops_gen.spec.layers import DEFAULT_PROVIDER
+from gitops_gen.spec.layers import DEFAULT_PROVIDER, merge_all
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.spec.schema.validators import BadValueError, Name
 
@@ -22,15 +22,13 @@ _ASKABLE = re.compile(r"(provider|nodeDefaults\.machine)(\.\w+)+")
 _ENTRY_MACHINE = re.compile(r"^nodes[^.]*(\.[^.]+)?\.machine\.")
 
 
+def providers() -> list[str]:
+    return [name for name in Blueprint.bundled().subfolders("providers") if name != "imported"]
+
+
 def basics(flags: dict[str, str | None]) -> tuple[str, dict[str, str | None]]:
     name = click.prompt("Cluster name", value_proc=_name, err=True)
-    choices = {
-        "provider": (
-            [name for name in Blueprint.bundled().subfolders("providers") if name != "imported"],
-            DEFAULT_PROVIDER,
-        ),
-        "engine": (list(ENGINES), ArgoCd.name),
-    }
+    choices = {"provider": (providers(), DEFAULT_PROVIDER), "engine": (list(ENGINES), ArgoCd.name)}
     answers = dict(flags)
     for flag, (options, default) in choices.items():
         answers[flag] = flags[flag] or click.prompt(flag.title(), type=click.Choice(options), default=default, err=True)
@@ -57,11 +55,16 @@ def form(request: inputs.Request, problems: Sequence[Problem]) -> str:
     """Return a cluster.yaml with an empty line for each missing setting, or nothing if anything else is wrong."""
     if not (missing := _askable(problems)):
         return ""
-    blanks = {f"fill-in-{number}-here": item for number, item in enumerate(missing.items())}
+    starter, layer = inputs.starting_point(request)
+    given = merge_all([layer, *(setting.layer() for setting in request.settings)])
+    hints = {key: problem.hint for key, problem in missing.items()}
+    if given.text_at("gitops", "engine") != "none" and not given.text_at("gitops", "repoURL"):
+        hints["gitops.repoURL"] = "For example, write repoURL: https://git.example.com/platform/demo.git"
+    blanks = {f"fill-in-{number}-here": item for number, item in enumerate(hints.items())}
     settings = [Setting.of(key, mark, _ANSWER) for mark, (key, _) in blanks.items()]
-    text = inputs.edited(inputs.starting_point(request)[0], [*request.settings, *settings])
-    for mark, (_, problem) in blanks.items():
-        text = text.replace(mark, f" # {' '.join(problem.hint.split()) or 'Fill this key in.'}")
+    text = inputs.edited(starter, [*request.settings, *settings])
+    for mark, (_, hint) in blanks.items():
+        text = text.replace(mark, f" # {' '.join(hint.split()) or 'Fill this key in.'}")
     return text
 
 
@@ -81,5 +84,6 @@ def _is_answer(problem: Problem) -> bool:
 def _ask(key: str, problem: Problem) -> Setting:
     if _is_answer(problem):
         click.echo(printable(problem.message), err=True)
-    answer = click.prompt(f"{key} ({problem.hint.removesuffix('.')})" if problem.hint else key, err=True).strip()
+    example = re.sub(r"^For example, write(?: \w+)?: ", "for example: ", problem.hint)  # The answer is only the value.
+    answer = click.prompt(f"{key} ({example})" if example else key, err=True).strip()
     return Setting.parse(f"{key}={answer}") if answer.startswith(("[", "{")) else Setting.of(key, answer, _ANSWER)

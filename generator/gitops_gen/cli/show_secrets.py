@@ -25,7 +25,11 @@ def show(root: Path, style: str) -> None:
         keys = f", with {', '.join(secret.keys)}" if secret.keys else ""
         head = f"{secret.namespace}/{secret.name} on the {secret.cluster} cluster{keys}"
         click.echo(printable(f"{head}\n  {secret.purpose}\n{textwrap.indent(secret.command, '    ')}\n"))
-    if not secrets:
+    if secrets:
+        click.echo(
+            "Each --from-file reads a file that you write. Write it outside the repository, so that no commit takes it."
+        )
+    else:
         click.echo("This cluster needs no Secret from you.")
     if unread:
         click.echo(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from gitops_gen.errors import Problem
@@ -49,6 +50,9 @@ def _plain(version: str) -> str:
 
 def _entry_for(images: Node, version: str, region: str) -> Node | Problem:
     given = {_plain(key): node for key, node in images.fields.items() if not node.is_null}
+    if wrong := next((key for key in given if not re.match(r"\d+\.\d+", key)), None):
+        hint = r"Write the whole version, such as v1.34.3. With gitops-gen set, escape its dots: images.v1\.34\.3"
+        return given[wrong].problem("this key is not a Kubernetes version", hint)
     if version not in given:
         return images.problem(
             f"there is no image for v{version}", f"Add the entry v{version}, with an image built for that version."

@@ -34,6 +34,6 @@ def wait_for_sync(api, repo, seconds=240):
     api.eventually("the state in-sync", complaints, seconds)
 
 
-def image_of(api, machine):
-    server = api.management.follow(machine["spec"]["infrastructureRef"], "demo")
+def image_of(management, machine):
+    server = management.follow(machine["spec"]["infrastructureRef"], "demo")
     return dig(server, "spec", "backend", "docker", "customImage")

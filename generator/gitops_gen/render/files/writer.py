@@ -91,7 +91,9 @@ def write(root: Path, changes: Changes) -> Path | None:
         with contextlib.suppress(OSError):
             _remove(stage)
             stage.parent.rmdir()
-        raise HostError(Problem(f"cannot write to {root}: {error.strerror}", hint=_NOTHING_CHANGED)) from None
+        raise HostError(
+            Problem(f"gitops-gen cannot write to {root}: {error.strerror}", hint=_NOTHING_CHANGED)
+        ) from None
     with contextlib.suppress(OSError):  # leftovers do no harm, and the next render removes them
         _remove_empty_folders(root, changes.delete)
         _remove(stage)

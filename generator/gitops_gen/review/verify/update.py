@@ -147,7 +147,7 @@ class UpdateTrial:
                 )
             )
         else:
-            hint = "\n".join([*remedies, f"To go ahead, add {name} to review.accept."])
+            hint = "\n".join([*remedies, f"To make this change anyway, add {name} to review.accept."])
             report.problems.append(manifest.problem(message, hint))
 
 

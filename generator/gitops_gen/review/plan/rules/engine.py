@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gitops_gen.engines import CONTROLLERS
-from gitops_gen.engines import CONTROLLERS
 from gitops_gen.model.layout import BOOTSTRAP, INSTALL_SCRIPT
 from gitops_gen.state.comparison import Comparison, State
 from gitops_gen.state.findings import Change, Level, Note

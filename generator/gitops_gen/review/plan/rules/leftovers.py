@@ -56,7 +56,7 @@ def objects_stay(comparison: Comparison) -> Iterator[Leftover | Note]:
         yield Leftover(_description(step, side, reason, objects), command, step)
     for deliverable, names in unseen.items():
         yield Note(
-            f"The chart of {subject_of(deliverable)} is now referenced, so git no longer shows its objects. "
+            f"The chart of {subject_of(deliverable)} is now only referenced, so git no longer shows its objects. "
             "The following objects stay in the cluster. "
             f"Delete those that the chart no longer has: {', '.join(names)}"
         )

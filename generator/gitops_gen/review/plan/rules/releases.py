@@ -54,8 +54,10 @@ def _lasting_objects(comparison: Comparison, deliverable: DeliverableKey) -> Lef
     if heir := _other_user_of_chart(comparison, deliverable):
         return Note(
             f"{what} The same chart is used by {subject_of(heir)}, "
-            "so delete by hand only the objects that this second add-on does not need."
+            f"so delete by hand only the objects that {subject_of(heir)} does not need."
         )
+    if (user := deliverable._replace(name=deliverable.name.removesuffix("-crds"))) in comparison.after.lock.units:
+        return Note(f"{what} Do not delete its CRDs, because {subject_of(user)} still needs them.")
     what += " This command deletes them and all the data in them, so skip it if anything else uses them."
     fetcher = CONTROLLERS.get(comparison.before.fetcher(deliverable))
     return Leftover(what, referenced_charts.delete_lasting(comparison, deliverable, fetcher), Step.CRDS_AND_NAMESPACES)

@@ -133,9 +133,15 @@ def coredns_stays(comparison: Comparison) -> Iterator[Note]:
         if wanted
         else f"the tag that kubeadm 1.{minor} installs, but no later than {table.text_at('newestMigration')}"
     )
+    is_imported = comparison.config.origin == "imported"
+    edit = (
+        "set that field of the control plane in imported/"
+        if is_imported
+        else "patch that field of the KubeadmControlPlaneTemplate"
+    )
     yield Note(
         f"{stays}, because Cluster API upgrades it only when clusterConfiguration.dns.imageTag changes. "
-        f"To upgrade CoreDNS, patch that field of the KubeadmControlPlaneTemplate to {tag}."
+        f"To upgrade CoreDNS, {edit} to {tag}."
     )
 
 
@@ -190,8 +196,8 @@ def followers_wait(comparison: Comparison) -> Iterator[Note]:
         names = " and ".join(sorted({key.name for key in lock.units} & _FOLLOWERS.keys()))
         yield Note(
             f"These add-ons stay at their versions for 1.{lock.follows}, so as not to run ahead of the API server: "
-            f"{names}. When gitops-gen status shows the control plane at {version}, run: "
-            f"gitops-gen set upgrade.reached={version}"
+            f"{names}. When gitops-gen status shows the control plane at {version}, set upgrade.reached in "
+            f"the fleet file if the cluster has one, and otherwise run: gitops-gen set upgrade.reached={version}"
         )
 
 
