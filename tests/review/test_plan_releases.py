@@ -100,7 +100,7 @@ def test_the_crds_of_a_chart_that_another_addon_has_are_not_offered_for_deletion
     repo = new(f"gitops: {SCRIPT}\n{WEB}", commit=True)
     repo.write("cluster.yaml", repo.read("cluster.yaml").replace("web:", "site:"))
     assert said_of(repo, "web")[1] == [UNINSTALL]
-    advice = "used by add-on site, so delete by hand only the objects that this second add-on does not need"
+    advice = "used by add-on site, so delete by hand only the objects that add-on site does not need"
     assert any(advice in note for note in repo.json("plan")["notes"])
 
 

@@ -5,6 +5,7 @@ from gitops_gen.support.kube.objects import dig
 CLUSTER = """
 kubernetesVersion: v1.34.3
 gitops: {engine: none}
+nodeDefaults: {machine: {image: "example.com/node:v1.34.3"}}
 nodes:
   - {role: control-plane, replicas: 1}
   - {role: external-etcd, endpoints: ["https://etcd.example.com:2379"]}
