@@ -257,7 +257,7 @@ def test_a_failed_write_of_the_fleets_own_file_names_its_folder(fleet, monkeypat
 
     monkeypatch.setattr(os, "replace", full)
     assert fleet.run("render", "--no-git", code=3).stderr.splitlines()[-2:] == [
-        f"cannot write to {fleet.output}: No space left on device",
+        f"gitops-gen cannot write to {fleet.output}: No space left on device",
         "  Nothing was changed. Fix the cause, and run the command again.",
     ]
     assert Repo(fleet.output).read("kustomization.yaml") == before

@@ -119,7 +119,7 @@ def test_rows_name_their_subject_first_and_keep_the_uncertain_apart():
     assert [line.rpartition("\x1b[0m")[2].strip() for line in fleet_plan.text(Summary(plans, [], [])).splitlines()] == [
         "Plan for the fleet, a prediction from git:",
         "",
-        *("add-on web in 1 cluster: is upgraded", "x", "check: Look.", "in d"),
+        *("add-on web in 1 cluster: is upgraded", "x", "Look.", "in d"),
         *("add-on web in each of 3 clusters: is upgraded", "x", "except in c: y", "in all but d"),
     ]
 

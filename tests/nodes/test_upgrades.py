@@ -117,6 +117,6 @@ def test_a_lock_of_an_earlier_release_does_not_say_and_the_output_does(new):
 
 
 def test_an_images_version_whose_dots_are_not_escaped_is_refused(new):
-    repo = new("{kubernetesVersion: v1.34.3, nodeDefaults: {machine: {images: {v1.34.3: 'example.com/a:1'}}}}")
+    repo = new("kubernetesVersion: v1.34.3\nnodeDefaults: {machine: {images: {v1.34.3: 'example.com/a:1'}}}")
     said = repo.run("set", "nodeDefaults.machine.images.v1.35.5=example.com/a:2", code=2).stderr
     assert "this key is not a Kubernetes version" in said

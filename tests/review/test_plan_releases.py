@@ -115,7 +115,7 @@ def test_what_a_chart_may_still_have_is_not_offered_for_deletion_when_it_leaves_
 
 def test_no_command_deletes_the_crds_of_an_add_on_that_stays(new):
     """Calico has a chart of its own for the CRDs only from 3.32 on."""
-    repo = new("{kubernetesVersion: v1.34.3, network: {cni: calico}}", commit=True)
+    repo = new("kubernetesVersion: v1.34.3\nnetwork: {cni: calico}", commit=True)
     plan = repo.set("addons.calico.version=v3.31.7").json("plan")
     assert "Do not delete its CRDs, because add-on calico still needs them." in str(plan["notes"])
     assert not any("deletes them and all the data" in leftover["what"] for leftover in plan["leftBehind"])
