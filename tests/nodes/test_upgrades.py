@@ -7,6 +7,7 @@ import pytest
 from gitops_gen.state.metadata import CONCURRENCY, DEFER
 from gitops_gen.support.kube.objects import dig
 from support import variants
+from support.repo import run
 
 POOLS = """
 kubernetesVersion: v1.34.3
@@ -118,5 +119,5 @@ def test_a_lock_of_an_earlier_release_does_not_say_and_the_output_does(new):
 
 def test_an_images_version_whose_dots_are_not_escaped_is_refused(new):
     repo = new("kubernetesVersion: v1.34.3\nnodeDefaults: {machine: {images: {v1.34.3: 'example.com/a:1'}}}")
-    said = repo.run("set", "nodeDefaults.machine.images.v1.35.5=example.com/a:2", code=2).stderr
+    said = run("set", "nodeDefaults.machine.images.v1.35.5=example.com/a:2", "--dir", repo.root, code=2).stderr
     assert "this key is not a Kubernetes version" in said
