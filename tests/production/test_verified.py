@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from gitops_gen.errors import HostError
 from gitops_gen.review.rig.kubeadm import Machine
 from gitops_gen.review.verify.api_server import trial_of
 from gitops_gen.support import yamlio
@@ -44,6 +45,12 @@ def test_what_would_stop_the_server_fails(new, crds, flags, said):
     output = new(cluster(flags, NO_AUDIENCE)).run("verify", code=1).output
     assert "with the cluster's flags, kube-apiserver stopped" in output
     assert said in output
+
+
+def test_a_warning_after_a_servers_last_error_does_not_hide_it(rig):
+    rig.start(["sh", "-c", "echo 'E0101 10:00:00 no audiences'; echo 'W0101 10:00:01 dial canceled'; exit 1"])
+    with pytest.raises(HostError, match=r"sh stopped: E0101 10:00:00 no audiences"):
+        rig.wait_for("nothing", lambda: None)
 
 
 def test_no_issuer_and_no_webhook_is_called(new, crds, tmp_path):

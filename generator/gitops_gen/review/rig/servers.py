@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import re
 import secrets
 import socket
 import subprocess
@@ -96,7 +97,7 @@ class Rig:
             for process, log in self._running.items():
                 if process.poll() is not None:
                     killer = killed_by(process.returncode)
-                    end = f"was killed by {killer}" if killer else f"stopped: {last_line(log.read_bytes())}"
+                    end = f"was killed by {killer}" if killer else f"stopped: {_last_words(log.read_bytes())}"
                     raise HostError(Problem(f"{log.stem.rpartition('-')[0]} {end}"))
             try:
                 if answer := probe():
@@ -168,3 +169,8 @@ class Rig:
         ours = [f"--{name}={value}" for name, value in flags.items() if f"--{name}" not in given]
         self.start([programs.find("kube-apiserver"), *ours, *extra], {"GOGC": "300"})
         return Client(port, folder / "apiserver.crt", token)
+
+
+def _last_words(log: bytes) -> str:
+    """Return the line that says why a server stopped. Its other threads may log notices and warnings after that."""
+    return last_line(re.sub(rb"(?m)^[IW]\d{4} .*", b"", log)) or last_line(log)
