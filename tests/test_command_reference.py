@@ -6,6 +6,7 @@ import re
 import click
 
 from gitops_gen.cli import cli
+from support.manual import check_derived
 from support.repo import PROJECT
 
 PAGE = PROJECT / "docs/reference/commands.md"
@@ -41,8 +42,4 @@ def section(context):
 def test_the_page_matches_the_command_line(request):
     found = contexts(click.Context(cli, info_name="gitops-gen"))
     reference = "".join(f"\n{part}\n" for context in found for part in section(context))
-    introduction, _, derived = PAGE.read_text().partition(MARKER)
-    if request.config.getoption("--update-golden"):
-        PAGE.write_text(introduction + MARKER + reference)
-    else:
-        assert derived == reference
+    check_derived(request, PAGE, MARKER, reference)

@@ -6,6 +6,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.spec.schema import load_schema
 from gitops_gen.spec.schema.read import is_required
 from gitops_gen.spec.schema.validators import Choice, Flags, Scalar, Values
+from support.manual import check_derived
 from support.repo import PROJECT
 
 PAGE, MARKER = (
@@ -89,8 +90,4 @@ def reference():
 
 
 def test_the_page_matches_the_schema(request):
-    introduction, _, derived = PAGE.read_text().partition(MARKER)
-    if request.config.getoption("--update-golden"):
-        PAGE.write_text(introduction + MARKER + reference())
-    else:
-        assert derived == reference()
+    check_derived(request, PAGE, MARKER, reference())

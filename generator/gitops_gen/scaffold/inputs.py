@@ -13,7 +13,7 @@ from gitops_gen.blueprint import Blueprint
 from gitops_gen.errors import InputError, Problem
 from gitops_gen.model.generated import Generated
 from gitops_gen.spec import Config
-from gitops_gen.spec.layers.editing import edit
+from gitops_gen.spec.layers.editing import edit, keeps_blank_lines
 from gitops_gen.spec.layers.lists import fold
 from gitops_gen.spec.layers.settings import Setting
 from gitops_gen.spec.schema.validators import BadValueError, Name
@@ -80,7 +80,7 @@ def written_in(config: Config, written: Node) -> Iterator[Setting]:
 def edited(text: str, settings: list[Setting], blueprint: Blueprint | None = None) -> str:
     """Return `text` with the settings. If blank lines part its sections, each new section gets one too."""
     result = edit(text, settings, blueprint)
-    if re.search(r"\n\n\w", text) and not re.search(r"[|>][0-9]?\+", text):  # such a block would keep the blank line
+    if re.search(r"\n\n\w", text) and not keeps_blank_lines(text):
         for key in yamlio.read_mapping(result, "").fields.keys() - yamlio.read_mapping(text, "").fields.keys():
             result = re.sub(rf"(?<=.\n)(?={re.escape(key)}:)", "\n", result)
     return result

@@ -27,12 +27,12 @@ def apply(api, repo, check=True):
     return api.management.shell("kubectl apply --server-side -k rendered/bootstrap", repo.root, check)
 
 
-def wait_for_sync(api, repo, seconds=240):
+def wait_for_sync(api, repo):
     def complaints():
         status = repo.json("status", "--kubeconfig", api.management.kubeconfig, code=None)
         return [] if status["state"] == "in-sync" else [status]
 
-    api.eventually("the state in-sync", complaints, seconds)
+    api.eventually("the state in-sync", complaints)
 
 
 def image_of(management, machine):

@@ -40,7 +40,7 @@ def _placed(build: Build) -> list[tuple[Deliverable, Manifest]]:
 
 def run_over(build: Build, trip: Trip, overlays: list[Source]) -> Build:
     placed, components = _placed(build), trip.components
-    objects, minor = [manifest.body for _, manifest in placed], definitions.nearest_minor(build.config.version)
+    objects, minor = trip.objects, trip.minor
     (results, hits, lists), patches = _beneath_settings(placed, trip, overlays, build)
     problems = [unmatched(patch, build) for number, patch in enumerate(patches) if number not in hits]
     problems += idle_images(components, [*objects, *(result.body for result in results)])
@@ -84,7 +84,7 @@ def _beneath_settings(
     placed: list[tuple[Deliverable, Manifest]], trip: Trip, overlays: list[Source], build: Build
 ) -> tuple[Tracked, list[Patch]]:
     """Patch the objects. If a setting is then changed, undo what the overlays did to it, but not what patches/ did."""
-    objects, minor = [manifest.body for _, manifest in placed], definitions.nearest_minor(build.config.version)
+    objects, minor = trip.objects, trip.minor
     components, tracked = trip.components, trip.tracked()
     count = sum(top.source in overlays for top in components.tops)
     if count and (restoring := precedence.restoring(tracked.results, placed, build)):

@@ -35,9 +35,7 @@ def kustomize(objects: list[Obj], components: Components, contents: dict[str, Ob
             yamlio.check_aliases(saved, label)
             _write(top / "in" / label, as_text(saved))
         write_components(top / "in", components, contents)
-        _write(top / "objects.yaml", yamlio.dump_all(objects).encode())
-        tops = [f"in/{component.source.label()}" for component in components.tops]
-        done = build(top, {"resources": ["objects.yaml"], "components": tops}, openapi)
+        done = build(top, write_objects(top, objects, components, "in"), openapi)
         if done.returncode or (objects and DIRECTIVE not in str(contents)):  # a patch may delete every object
             answered(done)
         if done.returncode:
@@ -51,6 +49,13 @@ def kustomize(objects: list[Obj], components: Components, contents: dict[str, Ob
 def write_components(folder: Path, components: Components, contents: dict[str, Obj]) -> None:
     for label, kustomization in components.all.items():
         _write(folder / label / kustomization.file, yamlio.dump(contents[label]).encode())
+
+
+def write_objects(folder: Path, objects: list[Obj], components: Components, components_at: str) -> Obj:
+    """Write `objects` in `folder`, and return the kustomization that applies the components to them."""
+    _write(folder / "objects.yaml", yamlio.dump_all(objects).encode())
+    tops = [f"{components_at}/{component.source.label()}" for component in components.tops]
+    return {"resources": ["objects.yaml"], "components": tops}
 
 
 def build(top: Path, kustomization: Obj, openapi: Obj) -> subprocess.CompletedProcess[bytes]:

@@ -86,11 +86,6 @@ def _write_run(folder: Path, job: Job, components: str) -> None:
         "prefix": f"{folder.name}-",
         "fieldSpecs": [{"path": "apiVersion"}],
     }
-    kustomization = {
-        "resources": ["objects.yaml"],
-        "components": [f"../{components}/{component.source.label()}" for component in job.components.tops],
-        "transformers": [json.dumps(prefix)],
-    }
-    folder.mkdir()
-    (folder / "objects.yaml").write_text(yamlio.dump_all(job.objects), "utf-8")
+    kustomization = stage.write_objects(folder, job.objects, job.components, f"../{components}")
+    kustomization["transformers"] = [json.dumps(prefix)]
     (folder / "kustomization.yaml").write_text(yamlio.dump(kustomization), "utf-8")

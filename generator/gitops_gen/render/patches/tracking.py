@@ -48,7 +48,7 @@ class Trip:
     """The Kustomize runs for one set of objects, and what the runs share: the merged lists and the stand-ins."""
 
     def __init__(self, objects: list[Obj], components: Components, minor: int) -> None:
-        self._objects, self.components = objects, components
+        self.objects, self.components, self.minor = objects, components, minor
         self._runs, patches = runs.divided(objects, components), components.patches
         self._keeps_names = components.fields <= _KEEP_NAMES and not any(patch.renames for patch in patches)
         self.lists = merged_lists(
@@ -70,7 +70,7 @@ class Trip:
         return [job for job, _ in self._ahead.values()]
 
     def tracked(self) -> Tracked:
-        objects, hits = self._objects, set[int]()
+        objects, hits = self.objects, set[int]()
         results = [
             Patched(obj, position, set()) for position, obj in enumerate(objects) if position not in self._tagged
         ]
@@ -148,7 +148,7 @@ class Trip:
         }
         if "replicas" in fields and not run.is_first:  # Kustomize refuses an entry that scales nothing
             scalable = ("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet")
-            present = (identity(self._objects[position]) for position in run.positions)
+            present = (identity(self.objects[position]) for position in run.positions)
             names = [one.name for one in present if one.kind in scalable]
             fields["replicas"] = [one for one in maps_at(fields, "replicas") if one.get("name") in names]
         return fields

@@ -56,6 +56,11 @@ def edit(text: str, settings: Sequence[Setting], blueprint: Blueprint | None = N
     return re.sub(rf"(?m)^ *(- )?{_HOLDER}.*\n", "", stream.getvalue()).replace(f": {_BLANK}", ":")
 
 
+def keeps_blank_lines(text: str) -> bool:
+    """Return whether `text` may have a `|+` or `>+` block, whose value includes the blank lines after it."""
+    return re.search(r"[|>][0-9]?\+", text) is not None
+
+
 def _load(text: str, editor: Any) -> Any:
     return next((found for found in editor.load_all(text) if found is not None), None) or {}
 
@@ -63,12 +68,12 @@ def _load(text: str, editor: Any) -> Any:
 def _with_comments_held(text: str, document: Any) -> str:
     """Return `text` with a `_HOLDER` entry above the comments and blank lines that precede a key or an item."""
     lines = text.split("\n")
-    keeps_blank_lines = re.search(r"[|>][0-9]?\+", text)  # after `|+` or `>+`, blank lines are part of a value
+    blank_line = "" if keeps_blank_lines(text) else "| *"
     for number, is_item in sorted(_later_entries(document), reverse=True):
         indent, above = len(lines[number]) - len(lines[number].lstrip(" ")), number
         if lines[number].startswith("- ", indent) != is_item:
             continue
-        leads_up = re.compile(rf" {{0,{indent}}}#.*" + ("" if keeps_blank_lines else "| *"))
+        leads_up = re.compile(rf" {{0,{indent}}}#.*" + blank_line)
         while above and leads_up.fullmatch(lines[above - 1]):
             above -= 1
         if above < number:
