@@ -12,13 +12,15 @@ USER, PASSWORD = "reader", "Marmalade-42"
 _HASH = "$2b$04$abcdefghijklmnopqrstuuTm28OQQUqUalPGeV/5m57eIS0LqGsVW"  # the password under bcrypt, as htpasswd -B writes it
 
 
-def start_registry(rig, folder, wants_login=False):
-    """Its host and port."""
+def start_registry(rig, folder, wants_login=False, authority=None):
+    """Its host and port. With an authority it serves HTTPS on port 443, which needs a private network."""
     if not shutil.which("docker-registry"):
         pytest.skip("install docker-registry")
-    port = free_port()
+    port = 443 if authority else free_port()
     (folder / "htpasswd").write_text(f"{USER}:{_HASH}\n")
     settings = {"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": f"127.0.0.1:{port}"}}
+    if authority:
+        settings["http"]["tls"] = {"certificate": str(authority.cert), "key": str(authority.key)}
     login = {"auth": {"htpasswd": {"realm": "test", "path": str(folder / "htpasswd")}}} if wants_login else {}
     (folder / "registry.json").write_text(json.dumps(settings | login))
     rig.start(["docker-registry", "serve", folder / "registry.json"])

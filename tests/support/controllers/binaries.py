@@ -1,6 +1,7 @@
 """Where upstream's controllers are, and the Redis that Argo CD needs."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,3 +17,9 @@ def controller(name):
     if not folder or not Path(folder, name).is_file():
         pytest.skip(f"set {SETTING} to a folder that holds {name}")
     return Path(folder, name).absolute()
+
+
+def use_chart(repo, addon):
+    """Give the add-on a copy of upstream's chart, which is the folder `ADDON-chart` beside the programs."""
+    shutil.copytree(controller(f"{addon}-chart/Chart.yaml").parent, repo.root / addon)
+    return repo.set(f"addons.{addon}.chart=./{addon}")
