@@ -1,12 +1,10 @@
 """Upstream's cluster autoscaler, from its chart with our values, on what Cluster API makes of our pools."""
 
-import shutil
-
 import pytest
 
 from gitops_gen.support.kube.objects import identity
 from gitops_gen.support.kube.order import apply_order
-from support.controllers.binaries import controller
+from support.controllers.binaries import controller, use_chart
 from support.controllers.pods import launcher_of
 from support.programs import program
 from support.scheduling import pod
@@ -35,7 +33,7 @@ telemetry:
 cells:
   inference: {pools: [gpu], policy: cool, dedicated: true}
 """
-QUICKLY = "{scan-interval: 1s, address: '127.0.0.1:8085', scale-down-enabled: false}"
+QUICKLY = ("scan-interval=1s", "address='127.0.0.1:8085'")
 
 
 def apply(server, objects):
@@ -51,35 +49,59 @@ def start_autoscaler(api, repo):
     return api.rig.start(command, env)
 
 
-def test_pools_grow_from_zero_for_a_cells_pod_and_to_a_raised_minimum(api, new):
-    def sizes():
-        return {name: obj["spec"]["replicas"] for name, obj in api.deployments("demo").items()}
+def sizes(api):
+    return {name: obj["spec"]["replicas"] for name, obj in api.deployments("demo").items()}
 
-    repo = new(CLUSTER)
-    shutil.copytree(controller("cluster-autoscaler-chart/Chart.yaml").parent, repo.root / "autoscaler")
-    repo.set(f"addons.cluster-autoscaler={{chart: ./autoscaler, values: {{extraArgs: {QUICKLY}}}}}").render()
+
+def start(api, repo, *arguments):
+    """The cluster, its scheduler and its autoscaler, which is returned."""
+    use_chart(repo, "cluster-autoscaler")
+    repo.set(*(f"addons.cluster-autoscaler.values.extraArgs.{one}" for one in (*QUICKLY, *arguments))).render()
     api.start("AWS").infrastructure.needs_cni = False
     api.trust("demo")
     assert api.apply(repo) == []
     apply(api.workload, repo.objects("workload/cells"))
     api.eventually("the machines", lambda: api.unsettled("demo"))
-    assert sizes() == {"general": 1, "gpu-eu-west-1a": 0, "gpu-eu-west-1b": 0}
-
     for template in api.management.all("AWSMachineTemplate", "demo"):  # as the provider does
         api.management.merge(template, "status", status={"capacity": {"cpu": "2", "memory": "8Gi"}})
     flags = ["--secure-port=0", "--leader-elect=false"]
     api.rig.start([program("kube-scheduler"), f"--kubeconfig={api.workload.kubeconfig}", *flags])
-    autoscaler = start_autoscaler(api, repo)
+    return start_autoscaler(api, repo)
+
+
+def test_pools_grow_from_zero_for_a_cells_pod_and_to_a_raised_minimum(api, new):
+    repo = new(CLUSTER)
+    autoscaler = start(api, repo, "scale-down-enabled=false")
+    assert sizes(api) == {"general": 1, "gpu-eu-west-1a": 0, "gpu-eu-west-1b": 0}
 
     zone = {"topology.kubernetes.io/zone": "eu-west-1b"}
     created = api.workload.client.create(pod(labels={"gitops-gen/cell": "inference"}, nodeSelector=zone))
     assert "telemetry/scheduling" in created["spec"]["containers"][0]["resources"]["limits"]
     api.eventually("a machine for the pod", lambda: "gpu-eu-west-1b" not in api.machines("demo"), 90)
     api.workload.delete(created)
-    grown = sizes()
+    grown = sizes(api)
     assert (grown["general"], grown["gpu-eu-west-1a"]) == (1, 0)
 
     assert api.apply(repo.set("nodes.general.autoscale.min=2").render()) == []
-    api.eventually("the new minimum", lambda: sizes()["general"] != 2 or api.unsettled("demo"), 90)
-    assert sizes() == grown | {"general": 2}  # the Cluster's change has reset nothing
+    api.eventually("the new minimum", lambda: sizes(api)["general"] != 2 or api.unsettled("demo"), 90)
+    assert sizes(api) == grown | {"general": 2}  # the Cluster's change has reset nothing
+    assert "is forbidden" not in api.rig.log_of(autoscaler)
+
+
+def test_an_idle_pool_shrinks_to_a_lowered_minimum_and_stays_there(api, new):
+    repo = new(CLUSTER).set("nodes.general.autoscale.min=3")
+    autoscaler = start(api, repo, "scale-down-unneeded-time=1s", "scale-down-delay-after-add=1s")
+    before = api.machines("demo")["general"]
+    assert len(before) == 3
+    for node in api.workload.all("Node"):  # as its kubelet does
+        room = {"cpu": "2", "memory": "8Gi", "pods": "110"}
+        api.workload.merge(node, "status", status={"capacity": room, "allocatable": room})
+    busy = min(before)
+    api.workload.client.create(pod(nodeName=busy))  # it has no owner, so the autoscaler may not move it
+
+    assert api.apply(repo.set("nodes.general.autoscale.min=1").render()) == []
+    api.eventually("the removal of the idle machines", lambda: api.machines("demo")["general"] ^ {busy}, 180)
+    assert api.apply(repo) == []  # the next sync
+    api.eventually("the cluster", lambda: api.unsettled("demo"))
+    assert sizes(api) == {"general": 1, "gpu-eu-west-1a": 0, "gpu-eu-west-1b": 0}
     assert "is forbidden" not in api.rig.log_of(autoscaler)

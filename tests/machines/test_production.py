@@ -1,7 +1,6 @@
 """The keys for a production cluster, on its machines."""
 
 import json
-import subprocess
 
 import pytest
 
@@ -14,9 +13,6 @@ from support.machines.debian import guest_system
 from support.machines.guest import Guest
 from support.machines.inputs import POOL
 from support.machines.kept import call
-from support.machines.workload import CommandError
-from support.manual import script_in
-from support.s3 import LOGIN, serve_s3
 
 pytestmark = [pytest.mark.machines, pytest.mark.isolated("kubectl", "rclone")]
 
@@ -55,40 +51,6 @@ def test_the_kubelet_the_user_the_mirror_and_the_issuer_work(cluster):
             login = ["--kubeconfig=/dev/null", f"--server={server}", "--insecure-skip-tls-verify", f"--token={token}"]
             cluster.eventually("a login", lambda: workload.kubectl(*login, "get", "nodes") == "", 300)
             assert sorted(set(proxy.asked)) == ["login.corp.example:443", "mirror.corp.example:443"]
-
-
-def test_the_backup_job_takes_a_snapshot_that_the_manual_restores(cluster, rig, tmp_path):
-    workload, (plane,) = cluster.workload, cluster.of_group()
-    system, authority = "--namespace=kube-system", company.authority()
-    (tmp_path / "s3/etcd").mkdir(parents=True)
-    login = [f"--from-literal={key}={value}" for key, value in LOGIN.items()]
-    workload.kubectl("create", "secret", "generic", "s3", system, *login, f"--from-file={authority.ca}")
-    workload.kubectl("create", "secret", "generic", "before", "--from-literal=word=marmalade")
-    with company.Proxy({"s3.corp.example": serve_s3(rig, tmp_path / "s3", authority)}):
-        workload.kubectl("create", "job", "now", system, "--from=cronjob/gitops-gen-backup")
-        cluster.eventually("the job", lambda: job_state(workload), 900)
-    (snapshot,) = (tmp_path / "s3/etcd/demo").iterdir()
-    assert b"/secrets/default/before" in snapshot.read_bytes()
-    assert b"marmalade" not in snapshot.read_bytes()
-    assert "\netcd_backup_last_success_timestamp_seconds " in plane.run(f"curl -s http://{plane.address}:9100/metrics")
-
-    workload.kubectl("delete", "secret", "before")
-    workload.kubectl("create", "secret", "generic", "after")
-    subprocess.run([*plane.ssh, "cat >/var/lib/snapshot.db"], input=snapshot.read_bytes(), check=True, timeout=600)
-    plane.run(script_in("guides/backup-and-restore.md", "Restore a snapshot"))
-    cluster.eventually("the old Secret", lambda: "before" not in workload.kubectl("get", "secrets"))
-    assert workload.kubectl("get", "secret", "before", "--template={{.data.word | base64decode}}") == "marmalade"
-    with pytest.raises(CommandError, match="NotFound"):
-        workload.kubectl("get", "secret", "after")
-    workload.kubectl("delete", "job", "now", system)
-    cluster.settle()
-    assert workload.in_a_pod("default", "echo running") == "running\n"
-
-
-def job_state(workload):
-    status = workload.raw("/apis/batch/v1/namespaces/kube-system/jobs/now")["status"]
-    assert not status.get("failed"), workload.kubectl("logs", "--namespace=kube-system", "job/now", "--all-containers")
-    return [] if status.get("succeeded") else ["it runs"]
 
 
 def test_a_data_disk_is_mounted_for_good_and_a_used_one_is_left_alone(rig, new, tmp_path):

@@ -1,7 +1,5 @@
 """Updates that the API server refuses: the table against a real one, and `plan` and `verify --base` on top."""
 
-import itertools
-import json
 import shutil
 
 import pytest
@@ -13,7 +11,7 @@ from gitops_gen.model import lock
 from gitops_gen.model.delivered import Delivered
 from gitops_gen.model.layout import DeliverableKey
 from gitops_gen.review.report import Report
-from gitops_gen.review.rig import ApiError, Rig
+from gitops_gen.review.rig import Rig
 from gitops_gen.review.verify import update
 from gitops_gen.review.verify.base import AppliedBase
 from gitops_gen.review.verify.sync import Sync
@@ -22,52 +20,14 @@ from gitops_gen.support.kube import updates
 from gitops_gen.support.kube.objects import with_metadata
 from support import charts
 from support.repo import Repo
-from support.updates import DEPENDS, ROWS, STORAGE_CLASSES
-
-CLASSES = updates.storage_classes(STORAGE_CLASSES)
-NUMBERS, ADDRESSES, PORTS = itertools.count(), itertools.count(2), itertools.count(30_000)
+from support.update_trials import CLASSES, PORTS, complaint, named, predicted, start_server, store
+from support.updates import DEPENDS, ROWS
 
 
 @pytest.fixture(scope="module")
 def server():
     with Rig() as rig:
-        client = rig.api_server()
-        for storage_class in STORAGE_CLASSES:
-            client.apply(storage_class)
-        yield client
-
-
-def named(*bodies):
-    """The bodies with a name, an address and ports that no other test has."""
-    text, name = json.dumps(bodies), f"n{next(NUMBERS)}"
-    for word, source in (("ADDRESS", ADDRESSES), ('"OTHERPORT"', PORTS), ('"PORT"', PORTS)):
-        text = text.replace(word, str(next(source))) if word in text else text
-    bodies = json.loads(text.replace("NAME", name))
-    return [with_metadata(body, name=body["metadata"].get("name", name), namespace="default") for body in bodies]
-
-
-def predicted(old, new, is_replaced=False):
-    found = updates.refusals(old, new, CLASSES, is_replaced=is_replaced)
-    return DEPENDS if found and all(refusal.check for refusal in found) else bool(found)
-
-
-def complaint(write, body):
-    try:
-        write(body, dry_run=True)
-    except ApiError as error:
-        assert error.status in (403, 422), error
-        return str(error)
-    return ""
-
-
-def store(server, body):
-    if body["kind"] == "CustomResourceDefinition":
-        server.install([body])
-    else:
-        server.apply(body)
-    if body["kind"] == "PersistentVolumeClaim":
-        status = {"phase": "Bound", "capacity": body["spec"]["resources"]["requests"]}
-        server.merge(body, {"status": status}, "/status")
+        yield start_server(rig)
 
 
 @pytest.mark.parametrize("is_reversed", [False, True], ids=["forwards", "backwards"])

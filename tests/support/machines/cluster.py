@@ -80,6 +80,8 @@ class Cluster:
         late = [
             f"Machine {name_of(one)}" for one in machines if not is_true(one, "Ready") or not is_true(one, "UpToDate")
         ]
+        plane = self.api.control_plane(self.name)
+        late += [] if plane["status"].get("replicas") == plane["spec"]["replicas"] else ["the control plane's size"]
         return late or [complaint[:100] for complaint in self.api.unsettled(self.name)]
 
     def progress(self):

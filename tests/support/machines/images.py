@@ -83,6 +83,14 @@ _RECIPES = {
     "prometheus-adapter": Wrapped(controller, "prometheus-adapter", "/adapter", "65534"),
     "telemetry-aware-scheduling": Wrapped(controller, "tas", "/extender", "tas"),
     "kube-vip": Wrapped(controller, "kube-vip", "/kube-vip"),
+    "node-feature-discovery": Wrapped(
+        controller,
+        "nfd-master",
+        "/usr/bin/nfd-master",
+        "65534:65534",
+        needs_debian=True,
+        beside=("nfd-worker", "nfd-gc"),
+    ),
 }
 
 

@@ -45,18 +45,19 @@ class Workload:
     def pods(self):
         return self.raw("/api/v1/pods")["items"]
 
-    def in_a_pod(self, namespace, script, image=BUSYBOX):
-        """What a busybox script prints in a new pod, which passes the restricted Pod Security level."""
+    def in_a_pod(self, namespace, script, image=BUSYBOX, labels=None):
+        """What a busybox script prints in a new pod of the restricted Pod Security level. `$NODE` is its node."""
         container = {
             "name": "script",
             "image": image,
             "command": ["/bin/sh", "-c", f"{script} 2>&1 || true"],
+            "env": [{"name": "NODE", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}],
             "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
         }
         user = {"runAsNonRoot": True, "runAsUser": 65534, "seccompProfile": {"type": "RuntimeDefault"}}
         spec = {"restartPolicy": "Never", "securityContext": user, "containers": [container]}
         name = f"script-{uuid.uuid4()}"
-        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "labels": labels}, "spec": spec}
         where = f"--namespace={namespace}"
         self.kubectl("create", where, "--filename=-", text=json.dumps(pod))
         self.kubectl("wait", where, f"pod/{name}", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=10m")

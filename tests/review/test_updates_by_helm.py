@@ -1,0 +1,38 @@
+"""`plan` takes Helm's upgrade of an object for a server-side apply. Real Helm 3 and 4 say how far that holds."""
+
+import json
+import subprocess
+
+import pytest
+
+from support.programs import program
+from support.update_trials import bind_if_a_claim, named, predicted, start_server
+from support.updates import DEPENDS, ROWS
+
+pytestmark = pytest.mark.charts
+
+
+@pytest.mark.parametrize("version", ["helm3", "helm4"])
+def test_helm_fails_on_the_updates_that_plan_blocks(rig, tmp_path, version):
+    server, kubeconfig = start_server(rig), tmp_path / "kubeconfig"
+    kubeconfig.write_text(json.dumps(server.kubeconfig()))
+    (tmp_path / "chart/templates").mkdir(parents=True)
+    (tmp_path / "chart/Chart.yaml").write_text("{apiVersion: v2, name: one, version: 1.0.0}")
+
+    def upgrade(release, body):
+        (tmp_path / "chart/templates/one.yaml").write_text(json.dumps(body))
+        command = [program(version), "upgrade", "--install", release, "./chart", f"--kubeconfig={kubeconfig}"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    cases = [(row.name, row.old, row.new) for row in ROWS] + [(f"{row.name}, back", row.new, row.old) for row in ROWS]
+    differences = {}
+    for number, (name, *bodies) in enumerate(cases):
+        old, new = named(*bodies)
+        first = upgrade(f"r{number}", old)
+        assert first.returncode == 0, (name, first.stderr)
+        bind_if_a_claim(server, old)
+        second = upgrade(f"r{number}", new)
+        if predicted(old, new) not in (DEPENDS, second.returncode != 0):
+            differences[name] = second.stderr or "passes"
+    print(json.dumps(differences, indent=1))
+    assert differences == {}
