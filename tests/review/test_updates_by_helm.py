@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from support.programs import program
-from support.update_trials import bind_if_a_claim, named, predicted, start_server
-from support.updates import DEPENDS, ROWS
+from support.update_trials import bind_if_a_claim, both_ways, predicted, start_server
+from support.updates import DEPENDS
 
 pytestmark = pytest.mark.charts
 
@@ -24,10 +24,8 @@ def test_helm_fails_on_the_updates_that_plan_blocks(rig, tmp_path, version):
         command = [program(version), "upgrade", "--install", release, "./chart", f"--kubeconfig={kubeconfig}"]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    cases = [(row.name, row.old, row.new) for row in ROWS] + [(f"{row.name}, back", row.new, row.old) for row in ROWS]
     differences = {}
-    for number, (name, *bodies) in enumerate(cases):
-        old, new = named(*bodies)
+    for number, (name, old, new) in enumerate(both_ways()):
         first = upgrade(f"r{number}", old)
         assert first.returncode == 0, (name, first.stderr)
         bind_if_a_claim(server, old)

@@ -6,7 +6,7 @@ import json
 from gitops_gen.review.rig import ApiError
 from gitops_gen.support.kube import updates
 from gitops_gen.support.kube.objects import with_metadata
-from support.updates import DEPENDS, STORAGE_CLASSES
+from support.updates import DEPENDS, ROWS, STORAGE_CLASSES
 
 CLASSES = updates.storage_classes(STORAGE_CLASSES)
 NUMBERS, ADDRESSES, PORTS = itertools.count(), itertools.count(2), itertools.count(30_000)
@@ -26,6 +26,13 @@ def named(*bodies):
         text = text.replace(word, str(next(source))) if word in text else text
     bodies = json.loads(text.replace("NAME", name))
     return [with_metadata(body, name=body["metadata"].get("name", name), namespace="default") for body in bodies]
+
+
+def both_ways():
+    """Each row's name, old body and new body, and then the same for the way back."""
+    for row in ROWS:
+        yield row.name, *named(row.old, row.new)
+        yield f"{row.name}, back", *named(row.new, row.old)
 
 
 def predicted(old, new, is_replaced=False):
