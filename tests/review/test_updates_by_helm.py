@@ -11,9 +11,21 @@ from support.updates import DEPENDS
 
 pytestmark = pytest.mark.charts
 
+# Helm 3 sends a patch that clears the default which is in the way, so `plan` blocks more than it must.
+PASSED_BY_HELM_3 = [
+    *(
+        f"Deployment: Recreate {how}"
+        for how in ("after the default", "after a bare RollingUpdate", "with a null", "with a null after one step")
+    ),
+    *(
+        f"{kind}: a source for a bare volume"
+        for kind in ("Deployment", "DaemonSet", "ReplicaSet", "ReplicationController", "StatefulSet", "CronJob")
+    ),
+]
 
-@pytest.mark.parametrize("version", ["helm3", "helm4"])
-def test_helm_fails_on_the_updates_that_plan_blocks(rig, tmp_path, version):
+
+@pytest.mark.parametrize(("version", "also_passed"), [("helm3", PASSED_BY_HELM_3), ("helm4", [])], ids=["3", "4"])
+def test_helm_fails_on_the_updates_that_plan_blocks(rig, tmp_path, version, also_passed):
     server, kubeconfig = start_server(rig), tmp_path / "kubeconfig"
     kubeconfig.write_text(json.dumps(server.kubeconfig()))
     (tmp_path / "chart/templates").mkdir(parents=True)
@@ -32,5 +44,4 @@ def test_helm_fails_on_the_updates_that_plan_blocks(rig, tmp_path, version):
         second = upgrade(f"r{number}", new)
         if predicted(old, new) not in (DEPENDS, second.returncode != 0):
             differences[name] = second.stderr or "passes"
-    print(json.dumps(differences, indent=1))
-    assert differences == {}
+    assert differences == dict.fromkeys(also_passed, "passes")
