@@ -65,9 +65,8 @@ def test_one_control_plane_machine_is_restored(cluster, tmp_path):
 
 
 def test_of_three_machines_one_is_restored_and_cluster_api_replaces_the_others(management, tmp_path):
-    cluster = management(
-        inputs.repository(tmp_path, *inputs.NO_TELEMETRY, "nodes=[{role: control-plane, replicas: 3}]")
-    )
+    machines = ("nodes=[{role: control-plane, replicas: 3}]", f"nodes.{inputs.POOL}.enabled=false")
+    cluster = management(inputs.repository(tmp_path, *inputs.NO_TELEMETRY, *machines))
     cluster.bring_up()
     kept, *others = cluster.of_group()
     assert len(others) == 2

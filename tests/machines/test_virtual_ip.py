@@ -62,7 +62,7 @@ def test_the_address_moves_to_the_next_machine_and_the_objects_stay_in_the_exter
     cluster = management(repository(tmp_path))
     etcdctl = start_etcd(cluster, tmp_path)
     cluster.bring_up()
-    workload, (first,) = cluster.workload, cluster.of_group()
+    workload, (first,), (worker,) = cluster.workload, cluster.of_group(), cluster.of_group(inputs.POOL)
     assert f"server: https://{VIRTUAL_IP}:6443" in workload.kubectl("config", "view")
     assert holders(cluster) == [first]
     assert "etcd.yaml" not in first.run("ls /etc/kubernetes/manifests").split()
@@ -75,5 +75,6 @@ def test_the_address_moves_to_the_next_machine_and_the_objects_stay_in_the_exter
     cluster.settle()
     (second,) = cluster.of_group()
     assert holders(cluster) == [second]
-    assert list(workload.nodes()) == [second.name]
+    assert sorted(workload.nodes()) == sorted([second.name, worker.name])
+    assert workload.in_a_pod("default", "echo running") == "running\n"
     assert workload.kubectl("get", "configmap", "note", "--template={{.data.word}}") == "marmalade"
