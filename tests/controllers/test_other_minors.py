@@ -25,6 +25,13 @@ cells:
   fast: {features: {cpu: [AVX2]}, policy: cool, dedicated: true, namespaces: [default]}
 """
 GENERATED = "overlays: [hardened]\nnodes: [{role: control-plane}, {name: general, role: worker}]"
+# `plan` blocks these on every minor. An older server drops the field, or leaves the refusal to the pod's creation.
+BLOCKED_BUT_PASSED = {
+    "Job: manager, back": (31,),
+    "PersistentVolume: attributes, back": (31, 32, 33),
+    "StatefulSet: a source for a bare volume": (31, 32, 33),
+    "StorageClass: empty parameters": (36,),
+}
 IN_CELL = {"gitops-gen/cell": "fast"}
 
 
@@ -83,6 +90,6 @@ def test_plan_blocks_the_updates_that_this_server_refuses(rig, minor):
             assert minor < 34, name  # the table's kinds are those of 1.34
             continue
         said = complaint(server.apply, new)
-        if predicted(old, new) not in (DEPENDS, bool(said)):
+        if predicted(old, new, minor=minor) not in (DEPENDS, bool(said)):
             differences[name] = said or "passes"
-    assert differences == ({"StorageClass: empty parameters": "passes"} if minor >= 36 else {})
+    assert differences == {name: "passes" for name, minors in BLOCKED_BUT_PASSED.items() if minor in minors}

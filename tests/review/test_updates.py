@@ -185,6 +185,31 @@ def test_plan_says_what_is_refused_and_what_to_do(repo):
     repo.set("review.accept=['recreate:StatefulSet/db', 'recreate:Deployment/web']").run("plan")
 
 
+@pytest.mark.parametrize(
+    ("side", "before", "after", "verdict"),
+    [
+        ("workload", 32, 32, [("blocked", True)]),
+        ("workload", 32, 33, [("blocked", True)]),  # the add-on can sync before the control plane is replaced
+        ("workload", 33, 33, []),
+        ("management", 33, 33, [("disruptive", False)]),
+    ],
+)
+def test_a_stateful_sets_history_limit_can_change_only_from_kubernetes_1_33(new, side, before, after, verdict):
+    old, changed = case("StatefulSet: history", "db")
+    repo = new(f"kubernetesVersion: v1.{before}.1", commit=True)
+    repo.write(f"resources/{side}/db.yaml", yamlio.dump(old)).render().commit()
+    repo.write(f"resources/{side}/db.yaml", yamlio.dump(changed)).set(f"kubernetesVersion=v1.{after}.1").render()
+    found = [one for one in repo.json("plan", code=None)["changes"] if "revisionHistoryLimit" in one["effect"]]
+    assert [(one["level"], one["certain"]) for one in found] == verdict
+
+
+def test_on_an_existing_cluster_the_configured_version_decides_about_the_history_limit(new):
+    repo = new("kubernetesVersion: v1.32.1\nprovider: {name: existing}", commit=True)
+    assert about(change(repo, case("StatefulSet: history", "db")).json("plan", code=1), "default/db")[
+        "effect"
+    ].endswith("keep the old revisionHistoryLimit until the cluster runs Kubernetes 1.33")
+
+
 def test_a_refusal_holds_no_value_of_a_secret():
     old, new = case("Secret: immutable data", "a")
     assert [one[:3] for one in updates.refusals(old, new, {})] == [("data.a", "(old value)", "(new value)")]

@@ -35,8 +35,8 @@ def both_ways():
         yield f"{row.name}, back", *named(row.new, row.old)
 
 
-def predicted(old, new, is_replaced=False):
-    found = updates.refusals(old, new, CLASSES, is_replaced=is_replaced)
+def predicted(old, new, is_replaced=False, minor=34):
+    found = updates.refusals(old, new, CLASSES, is_replaced=is_replaced, minor=minor)
     return DEPENDS if found and all(refusal.check for refusal in found) else bool(found)
 
 

@@ -162,6 +162,13 @@ class Comparison:
         of_provider = self.config.provider_facts["apiGroups"] if key[0] == "management" else []
         return is_under(key[1].group, [CLUSTER_API, *of_provider])
 
+    def running_minor(self, side: Side) -> int | None:
+        """Return the minor version that a cluster runs before the change. That of a management cluster is not known."""
+        if side == "management":
+            return None
+        # The output of an existing cluster holds no version.
+        return Version.of_cluster(self.old.version).minor or self.config.version.minor
+
     @property
     def next_minor(self) -> int | None:
         """The minor version that the cluster moves up to, if it moves up by exactly one."""

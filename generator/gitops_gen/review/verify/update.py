@@ -19,7 +19,10 @@ from gitops_gen.review.verify.sync import POLICY_DELAY, Sync, has_policies, in_o
 from gitops_gen.state import Snapshot
 from gitops_gen.support.kube.objects import CALLBACK_KINDS, Identity, Obj, identity, map_at
 from gitops_gen.support.kube.updates import refusals, storage_classes
+from gitops_gen.support.kube.version import Version
+from gitops_gen.support.programs.pins import KUBERNETES
 
+_SERVERS_MINOR = Version.parse(KUBERNETES).minor
 _LEFT_IN_PLACE = ("CustomResourceDefinition", "Namespace")  # nothing prunes these, and other objects need them
 
 
@@ -126,7 +129,7 @@ class UpdateTrial:
     def _note_refused_update(self, old: Obj, manifest: Manifest, error: ApiError) -> None:
         report, name = self.sync.report, recreate_id(manifest.identity)
         is_replaced = self._manners[manifest.identity] is Manner.REPLACE
-        known = refusals(old, manifest.body, self._classes, is_replaced=is_replaced)
+        known = refusals(old, manifest.body, self._classes, is_replaced=is_replaced, minor=_SERVERS_MINOR)
         if known and all(refusal.check for refusal in known):
             checks = "; ".join(dict.fromkeys(refusal.check for refusal in known))
             report.unchecked.append(

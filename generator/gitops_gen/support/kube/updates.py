@@ -51,7 +51,7 @@ RESTRICTIONS: dict[tuple[str, str], tuple[str | Rule, ...]] = {
     ("apps", "ReplicaSet"): ("spec.selector", workloads.volume_sources),
     ("apps", "StatefulSet"): (
         *("spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates"),
-        *(workloads.strategy, workloads.volume_sources),
+        *(workloads.history_limit, workloads.strategy, workloads.volume_sources),
     ),
     ("batch", "CronJob"): (workloads.volume_sources,),
     ("batch", "Job"): (
@@ -78,15 +78,17 @@ RESTRICTIONS: dict[tuple[str, str], tuple[str | Rule, ...]] = {
 }
 
 
-def refusals(old: Obj, new: Obj, classes: Mapping[str, Obj], *, is_replaced: bool = False) -> list[Refusal]:
+def refusals(
+    old: Obj, new: Obj, classes: Mapping[str, Obj], *, is_replaced: bool = False, minor: int | None = None
+) -> list[Refusal]:
     """Return the reasons why the API server would refuse to update `old` to `new`.
 
     `new` is sent by server-side apply or, with `is_replaced`, replaces the whole object. `classes` holds the known
-    StorageClasses by name.
+    StorageClasses by name, and `minor` is the server's minor version, if that is known.
     """
     if not (restrictions := RESTRICTIONS.get(identity(new)[:2])):
         return []
-    update = Update(created(old), created(new) if is_replaced else applied(old, new), new, classes, is_replaced)
+    update = Update(created(old), created(new) if is_replaced else applied(old, new), new, classes, is_replaced, minor)
     found = [one for rule in restrictions for one in (update.changed(rule) if isinstance(rule, str) else rule(update))]
     if old["apiVersion"] == new["apiVersion"]:
         return found

@@ -30,6 +30,7 @@ class Update:
     manifest: Obj  # the new object, as it is written
     storage_classes: Mapping[str, Obj]
     is_replaced: bool
+    minor: int | None  # of the API server's version, if that is known
 
     def at(self, path: str) -> tuple[Any, Any]:
         steps = path.split(".")

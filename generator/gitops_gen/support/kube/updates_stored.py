@@ -44,7 +44,7 @@ _DEFAULTS: dict[str, Obj] = {
     "PriorityClass": {"value": 0, "preemptionPolicy": "PreemptLowerPriority"},
     "Secret": {"type": "Opaque"},
     "Service.spec": {"type": "ClusterIP"},
-    "StatefulSet.spec": {"podManagementPolicy": "OrderedReady", "updateStrategy": {}},
+    "StatefulSet.spec": {"podManagementPolicy": "OrderedReady", "revisionHistoryLimit": 10, "updateStrategy": {}},
     "StorageClass": {"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"},
 }
 _TEXT_MAPS = {"annotations", "binaryData", "data", "labels", "matchLabels", "nodeSelector", "parameters", "stringData"}

@@ -24,6 +24,14 @@ def strategy(update: Update) -> Iterator[Refusal]:
         yield Refusal(f"spec.{field}.type", before, after, remedy)
 
 
+def history_limit(update: Update) -> Iterator[Refusal]:
+    """Yield a refusal for a StatefulSet's new revisionHistoryLimit, which only Kubernetes 1.33 and later accept."""
+    if update.minor is None or update.minor < 33:
+        remedy = "keep the old revisionHistoryLimit until the cluster runs Kubernetes 1.33"
+        check = "" if update.minor else "that the cluster runs Kubernetes 1.33 or later"
+        yield from update.changed("spec.revisionHistoryLimit", remedy=remedy, check=check)
+
+
 def volume_sources(update: Update) -> Iterator[Refusal]:
     """Yield a refusal for each volume that gains a source.
 

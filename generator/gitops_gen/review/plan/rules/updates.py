@@ -35,6 +35,7 @@ def updates_are_possible(comparison: Comparison) -> Iterator[Change | Note]:
         if not (old and new):
             continue
         manner = manner_of(new.body, new.folder, after.lock, after.snapshot.files)
+        is_replaced, minor = manner is Manner.REPLACE, comparison.running_minor(side)
         if manner is Manner.ONCE:
             if not is_install_run(new.body):  # Helm would not run an install hook again either
                 yield Note(
@@ -42,7 +43,7 @@ def updates_are_possible(comparison: Comparison) -> Iterator[Change | Note]:
                     "Make the same change there by hand."
                 )
         elif manner is not Manner.HOOK and (
-            found := refusals(old.body, new.body, classes[side], is_replaced=manner is Manner.REPLACE)
+            found := refusals(old.body, new.body, classes[side], is_replaced=is_replaced, minor=minor)
         ):
             subject = subject_of(new.deliverable) if new.deliverable in after.lock.units else "engine"
             yield (_forced if manner is Manner.FORCE else _refused)(subject, name, found)
