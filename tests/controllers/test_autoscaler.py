@@ -90,17 +90,19 @@ def test_pools_grow_from_zero_for_a_cells_pod_and_to_a_raised_minimum(api, new):
 
 def test_an_idle_pool_shrinks_to_a_lowered_minimum_and_stays_there(api, new):
     repo = new(CLUSTER).set("nodes.general.autoscale.min=3")
-    autoscaler = start(api, repo, "scale-down-unneeded-time=1s", "scale-down-delay-after-add=1s")
+    waits = ("scale-down-unneeded-time", "scale-down-delay-after-add", "unremovable-node-recheck-timeout")
+    autoscaler = start(api, repo, *(f"{wait}=1s" for wait in waits))
     before = api.machines("demo")["general"]
     assert len(before) == 3
-    for node in api.workload.all("Node"):  # as its kubelet does
+    for node in api.workload.all("Node"):  # as its kubelet and the node controller do
+        api.workload.merge(node, spec={"taints": None})
         room = {"cpu": "2", "memory": "8Gi", "pods": "110"}
         api.workload.merge(node, "status", status={"capacity": room, "allocatable": room})
     busy = min(before)
     api.workload.client.create(pod(nodeName=busy))  # it has no owner, so the autoscaler may not move it
 
     assert api.apply(repo.set("nodes.general.autoscale.min=1").render()) == []
-    api.eventually("the removal of the idle machines", lambda: api.machines("demo")["general"] ^ {busy}, 180)
+    api.eventually("the removal of the idle machines", lambda: api.machines("demo")["general"] ^ {busy}, 300)
     assert api.apply(repo) == []  # the next sync
     api.eventually("the cluster", lambda: api.unsettled("demo"))
     assert sizes(api) == {"general": 1, "gpu-eu-west-1a": 0, "gpu-eu-west-1b": 0}

@@ -10,7 +10,7 @@ def bring_up(api, repo):
     name = repo.machines.name
     api.infrastructure.needs_cni = False
     api.trust(name)
-    assert api.apply(repo) == []
+    assert not (refused := api.apply(repo)), refused
     api.eventually("the topology", lambda: not is_true(api.cluster(name), "TopologyReconciled"))
     bring_secrets(api, name, repo)
     api.eventually("the machines", lambda: api.unsettled(name) or model.differences(api, name, repo.machines))
