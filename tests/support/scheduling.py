@@ -12,7 +12,7 @@ from unittest import mock
 from gitops_gen.review.rig import ApiError, Client
 from gitops_gen.review.rig.kubeadm import Machine, make_ca
 from gitops_gen.review.verify.api_server import trial_of
-from gitops_gen.support.kube.objects import identity, pod_template
+from gitops_gen.support.kube.objects import identity, maps_at, pod_template
 from gitops_gen.support.kube.order import apply_order
 from support import network
 from support.programs import program
@@ -30,6 +30,18 @@ def tas_pod(policy, namespace="default", amount="0"):
     asking = pod(namespace, {"telemetry-policy": policy})
     asking["spec"]["containers"][0]["resources"] = {"limits": {"telemetry/scheduling": amount}}
     return asking
+
+
+def run_pod(cluster, wanted, address, ready="True"):
+    status = {
+        "phase": "Running",
+        "podIP": address,
+        "podIPs": [{"ip": address}],
+        "conditions": [{"type": "Ready", "status": ready}],
+    }
+    created = cluster.api.create(wanted)
+    cluster.patch(created, {"status": status}, "/status")
+    return created
 
 
 def control_plane_machine(repo, disk):
@@ -226,9 +238,9 @@ class LiveCluster:
     def arguments_of(self, workload):
         """The container's arguments, leading to folders that hold what its volumes would."""
         container, namespace = self.container_of(workload), workload["metadata"]["namespace"]
-        volumes = {volume["name"]: volume for volume in pod_template(workload)["spec"]["volumes"]}
+        volumes = {volume["name"]: volume for volume in maps_at(pod_template(workload), "spec", "volumes")}
         arguments = container["args"]
-        for mount in container["volumeMounts"]:
+        for mount in maps_at(container, "volumeMounts"):
             folder = self._folder_for(volumes[mount["name"]], namespace)
             arguments = [word.replace(f"={mount['mountPath']}", f"={folder}") for word in arguments]
         return arguments

@@ -9,7 +9,7 @@ import pytest
 from gitops_gen.support import yamlio
 from support import network
 from support.programs import program
-from support.scheduling import LiveCluster, pod, prometheus_api
+from support.scheduling import LiveCluster, pod, prometheus_api, run_pod
 from support.stand_ins import Exporter
 
 AWKWARD = ["no", "1e3", "", "a: b", "{{ $labels.instance }}", "<<.Series>>", "<<<", "# x", "it's \"quoted\"", "back\\slash", "two\nlines", "é😀", "${1}", 'instance!=""}', " padded "]  # fmt: skip
@@ -100,18 +100,6 @@ def alerts():
     return {
         alert["labels"]["alertname"]: alert["annotations"]["summary"] for alert in prometheus_api("alerts")["alerts"]
     }
-
-
-def run_pod(cluster, wanted, address, ready="True"):
-    status = {
-        "phase": "Running",
-        "podIP": address,
-        "podIPs": [{"ip": address}],
-        "conditions": [{"type": "Ready", "status": ready}],
-    }
-    created = cluster.api.create(wanted)
-    cluster.patch(created, {"status": status}, "/status")
-    return created
 
 
 @pytest.mark.isolated("prometheus")
