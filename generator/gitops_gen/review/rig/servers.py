@@ -102,6 +102,7 @@ class Rig:
             try:
                 if answer := probe():
                     return answer
+                failure = ""
             except (OSError, ApiError) as error:
                 failure = f": {error}"
             time.sleep(0.1)
