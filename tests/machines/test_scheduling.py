@@ -16,6 +16,8 @@ CERTIFICATES = ("scheduler", "server", "adapter")
 
 def test_the_smoke_test_passes_and_a_metric_moves_the_pod(cluster):
     healthy, ill = (cluster.guests[name] for name in sorted(cluster.guests))
+    # A guest from a snapshot has just set its clock forward, which leaves a gap in Prometheus' samples.
+    cluster.eventually("the metrics", lambda: set(cluster.guests) - set(smoke.metrics_of(cluster)))
     printed = cluster.workload.run("sh", "-ec", smoke.script_of(cluster))
     (listed,) = (json.loads(line) for line in printed.splitlines() if line.startswith("{"))
     assert {item["describedObject"]["name"]: item["value"] for item in listed["items"]} == {
