@@ -61,7 +61,7 @@ def assert_a_pod_gets_into_its_cell(cluster, minor, mutates_from):
     rig.wait_for("validation", lambda: cluster.refusal(pod(labels={"gitops-gen/cell": "unknown"})))
     wanted = placement(api, through_the_component(cluster.repo, pod()))
     assert wanted[0] == {"cell.node.cluster.x-k8s.io/fast": "true"}
-    api.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "other"}})
+    cluster.add_namespaces("other")
     assert "may tolerate" in cluster.refusal(pod("other", tolerations=[{"operator": "Exists"}]))
     if minor >= mutates_from:
         assert rig.wait_for("mutation", lambda: placement(api, pod(labels=IN_CELL))) == wanted
